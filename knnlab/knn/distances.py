@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -34,7 +33,9 @@ class Metric:
         """
         if len(self.stretch) <= 8:
             # NumPy is slow along a short last axis, so store each column in one piece.
-            rows = np.ascontiguousarray(rows.transpose(2, 0, 1)).transpose(1, 2, 0)
+            by_place = rows.strides[0] < rows.strides[1]
+            rows = rows.copy("F") if by_place else rows.transpose(2, 0, 1).copy().transpose(1, 2, 0)
+            queries = np.asfortranarray(queries)
         rows -= queries[:, None]
         mapped = self._map(rows)
         if self.manhattan:
@@ -45,7 +46,7 @@ class Metric:
         """Give rows new coordinates, in which plain distance is this metric but for rounding."""
         mapped = self._map(rows - self.centre)
         if self.whitening is None and self.dimensions < len(self.stretch):
-            return mapped[:, self.stretch > 0]
+            return mapped.compress(self.stretch > 0, axis=1)
         return mapped
 
     def allow_for_rounding(self, floor: np.ndarray, queries: np.ndarray, n: int) -> np.ndarray:
@@ -62,7 +63,7 @@ class Metric:
         error = 4 * (p + 4) * EPSILON
         return floor * (1 - error) - size * error
 
-    @cached_property
+    @property
     def dimensions(self) -> int:
         """The number of coordinates that count."""
         if self.whitening is not None:

@@ -148,16 +148,16 @@ def _as_floats(values: np.ndarray, names: list | None) -> np.ndarray:
         raise ValueError(
             f"X has 0 feature(s) (shape={values.shape}) while a minimum of 1 is required."
         )
-    if values.dtype.kind in "biuf":
-        values = values.astype(float, copy=False)
-        if np.einsum("ij,ij->", values, values) <= LARGEST**2:  # False if any is NaN
-            return values
+    if values.dtype.kind in "biuf" and _in_range(floats := values.astype(float, copy=False)):
+        return floats
     columns = [read_numbers(column, column_name(names, j)) for j, column in enumerate(values.T)]
     return np.column_stack(columns)
 
 
 def read_numbers(column: np.ndarray, name: str, advice: str | None = None) -> np.ndarray:
     """Return one column as finite floats. `advice` says what to do if it holds something else."""
+    if column.dtype.kind in "biuf" and _in_range(numbers := column.astype(float)):
+        return numbers
     refuse_missing(column, name)
     if column.dtype.kind not in "biuf":
         for kind in dict.fromkeys(map(type, column)):
@@ -172,6 +172,12 @@ def read_numbers(column: np.ndarray, name: str, advice: str | None = None) -> np
             "Drop those rows, or correct the values."
         )
     return numbers
+
+
+def _in_range(values: np.ndarray) -> bool:
+    """A quick test that fails if any value is missing or too large."""
+    flat = values.ravel("K")
+    return bool(np.einsum("i,i->", flat, flat) <= LARGEST**2)
 
 
 def refuse_missing(column: np.ndarray, name: str) -> None:

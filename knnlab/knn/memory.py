@@ -16,7 +16,8 @@ WORTH_MERGING = 500
 class Neighbours(NamedTuple):
     """The points near some queries: a row for each query, nearest first.
 
-    It holds the k nearest rows and all that tie with the k-th, and may hold more.
+    It holds the k nearest rows and all that tie with the k-th, and may hold more. A short list
+    ends in blanks, which are further away than its points and have a count of 0.
     """
 
     queries: np.ndarray  # which queries these are, by position
@@ -45,22 +46,25 @@ class Memory:
         if merged is None:
             self.points, self.point_of_row = X, np.arange(len(X))
             self.counts, self.responses = np.ones(len(X), dtype=int), y
+            self.fewest_copies = 1
             return
         examples, self.point_of_row = merged
         self.points = X.take(examples, axis=0)
         self.counts = np.bincount(self.point_of_row)
+        self.fewest_copies = int(self.counts.min())
         self.responses = (
             y[examples] if classify else np.bincount(self.point_of_row, y) / self.counts
         )
 
     def recall(self, queries: np.ndarray, distances: np.ndarray, points: np.ndarray) -> Neighbours:
         """Attach the points' counts and responses."""
-        counts, responses = self.counts.take(points), self.responses.take(points)
-        return Neighbours(queries, distances, points, counts, responses)
+        merged = len(self.points) < len(self.y)
+        counts = self.counts[points] if merged else np.ones_like(points)
+        return Neighbours(queries, distances, points, counts, self.responses[points])
 
     def without_own_row(self, near: Neighbours) -> Neighbours:
         """For leave-one-out, where query i is training row i: forget that one row."""
-        own = near.points == self.point_of_row[near.queries, None]
+        own = (near.points == self.point_of_row[near.queries, None]) & (near.counts > 0)
         counts, responses = near.counts - own, near.responses
         if self.y.dtype.kind == "f":
             others = counts[own]
@@ -81,12 +85,11 @@ def find_repeats(X: np.ndarray, classes: np.ndarray | None) -> tuple[np.ndarray,
     Sorting by an arbitrary blend of the columns brings identical rows together. If it misses a
     pair, nothing is lost but time: the two points tie like any others.
     """
-    blend = np.einsum("ij,j->i", X, np.sin(np.arange(1, X.shape[1] + 1) ** 2))
-    if classes is not None:
-        blend += classes
-    ordered = np.sort(blend)
-    if np.mean(ordered[1:] == ordered[:-1]) < 0.15 and (ordered[8:] != ordered[:-8]).all():
-        return None  # Few rows repeat, and none of them often.
+    if X.shape[1] > 40 and _few_repeats(_blend(X[:, :16], classes)):
+        return None  # Rows that differ in their first columns need no further look.
+    blend = _blend(X, classes)
+    if _few_repeats(blend):
+        return None
     order = blend.argsort()
     suspects = np.flatnonzero(np.diff(blend[order]) == 0)
     before, after = order[suspects], order[suspects + 1]
@@ -98,3 +101,15 @@ def find_repeats(X: np.ndarray, classes: np.ndarray | None) -> tuple[np.ndarray,
     point_of_row = np.empty(len(X), dtype=int)
     point_of_row[order] = new.cumsum() - 1
     return order[new], point_of_row
+
+
+def _blend(X: np.ndarray, classes: np.ndarray | None) -> np.ndarray:
+    blend = np.einsum("ij,j->i", X, np.sin(np.arange(1, X.shape[1] + 1) ** 2))
+    return blend if classes is None else blend + classes
+
+
+def _few_repeats(values: np.ndarray) -> bool:
+    """Do few of the values repeat, and none of them often?"""
+    ordered = np.sort(values)
+    repeats = int(np.count_nonzero(ordered[1:] == ordered[:-1]))
+    return repeats < 8 or (repeats < 0.15 * len(values) and not (ordered[8:] == ordered[:-8]).any())

@@ -1,114 +1,135 @@
 """Guess the quickest way to search. A bad guess costs time, and never changes an answer."""
 
-from math import ceil
+from math import ceil, log
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from knnlab.knn import ties
-from knnlab.knn.memory import Neighbours
-from knnlab.knn.threads import cores
-
-# A block of queries holds about this many neighbours, which bounds the memory in use.
-BLOCK = 2**16
-TRIAL_QUERIES = 24
+from knnlab.knn.boxes import cut_up
+from knnlab.knn.distances import Metric
+from knnlab.knn.measuring import BLOCK
+from knnlab.knn.memory import Memory, Neighbours
+from knnlab.knn.threads import chunks, cores
 
 
-class Job(NamedTuple):
-    """Find k neighbours for each of so many queries, among n points in p columns."""
+class Job:
+    """Find k neighbours for each of q queries, among n points in p columns."""
 
-    queries: int
-    n: int
-    p: int
-    k: int
-    manhattan: bool
+    def __init__(self, queries: np.ndarray, memory: Memory, metric: Metric, k: int) -> None:
+        self.queries, self.memory, self.metric, self.k = queries, memory, metric, k
+        self.q, self.n, self.p = len(queries), len(memory.points), metric.dimensions
+        self.needed = ceil(k / memory.fewest_copies)  # This many points are sure to hold k rows.
 
 
 class Plan(NamedTuple):
     """How to shortlist, and how many points to put on each list."""
 
-    method: str  # "all", "line", "tree", "screen" (float32) or "fine screen" (float64)
+    method: str  # "all", "line", "tree", "scan", "sieve" or "boxes"
     width: int
     microseconds: float = 1  # for each query
+    fine: bool = False  # whether to score in float64
 
 
 def first_plan(job: Job) -> Plan:
-    """Plan from the sizes alone."""
-    if job.p == 0 or job.queries * job.n * (job.p + 12) < 12_000:
+    """Choose the method that should finish first."""
+    if job.p == 0 or job.q * job.n * (job.p + 12) < 12_000:
         return Plan("all", job.n)
-    width = job.k + 1 + job.k // 16  # with room for a few ties
     if job.p == 1:
-        return Plan("line", width, 0.15 + 0.01 * width + _measuring(job, width))
-    tree, screen = _tree(job, width, job.p), _screen(job, width)
-    # A screen takes a while to get going, which matters if there are few queries.
-    slow_start = (30 + 2 * screen.microseconds) / job.queries
-    return tree if tree.microseconds < screen.microseconds + slow_start else screen
-
-
-def trial_plan(job: Job, plan: Plan) -> Plan | None:
-    """Plan long lists for a few of the queries, if the job is big enough to repay a trial."""
-    width = job.k + min(150, 8 + 8 * job.p)
-    cost = 200 + TRIAL_QUERIES * (plan.microseconds + 0.003 * width * job.p)
-    return Plan(plan.method, width) if 20 * cost < job.queries * plan.microseconds else None
-
-
-def after_trial(job: Job, plan: Plan, trial: Neighbours, floor: np.ndarray) -> Plan:
-    """Improve the plan, given what the trial found."""
-    kth = ties.kth_distance(trial.distances, trial.counts, job.k)
-    # Ties and near-ties call for longer lists. Repeated rows allow shorter ones.
-    width = int((trial.distances <= kth * 1.0001).sum(axis=1).max())
-    if plan.method in ("line", "tree"):
-        return plan._replace(width=width)
-
-    # A tree is quick if the points lie near a surface of few dimensions, whatever p is. On a
-    # surface of d dimensions, going 4 times as far down the list goes 4^(1/d) times as far away.
-    near, far = trial.distances[:, trial.distances.shape[1] // 4], trial.distances[:, -1]
-    growth = np.log(np.median(far / np.maximum(near, 1e-100)).clip(1.01, 4))
-    tree, screen = _tree(job, width, min(job.p, np.log(4) / growth)), _screen(job, width + 1)
-    building = 0.02 * job.n * (job.p + 3) / job.queries
-    if tree.microseconds + building < screen.microseconds:
-        return tree
-    return screen._replace(method="fine screen") if _blurred(job, trial, floor) else screen
-
-
-def block_size(job: Job, plan: Plan, room: int) -> int:
-    """How many queries to take at once: some milliseconds' worth, in bounded memory."""
-    for_speed = min(max(int(8000 / plan.microseconds), 1024), 4096)
-    size = max(min(for_speed, BLOCK // max(plan.width, job.k), 16 * BLOCK // room), 1)
-    if job.queries * plan.microseconds < 2000:  # too little work to be worth starting threads
-        return size
-    threads = cores()
-    blocks_each = ceil(job.queries / (size * threads))
-    return ceil(job.queries / (blocks_each * threads))
+        return _line(job)
+    best = min(_tree(job), _scan(job), _sieve(job), key=lambda plan: plan.microseconds)
+    # Whether boxes help depends on the data, so look at it only if they might.
+    if _boxes(job, 2).microseconds < 0.9 * best.microseconds:
+        return min(best, _boxes(job, _dimensions(job)), key=lambda plan: plan.microseconds)
+    return best
 
 
 def second_try(job: Job, plan: Plan, unsure: Neighbours, floor: np.ndarray) -> Plan:
     """Plan again for queries whose lists may have missed a neighbour."""
-    if plan.method == "screen" and _blurred(job, unsure, floor):
-        return Plan("fine screen", plan.width)
-    return Plan(plan.method, 3 * plan.width)
+    in_float32 = plan.method not in ("line", "tree") and not (plan.fine or job.metric.manhattan)
+    # Without rounding, no floor would be far under the end of its list.
+    last = (unsure.distances * (unsure.counts > 0)).max(axis=1)
+    if in_float32 and np.mean(floor < 0.95 * last) > 0.2:
+        return plan._replace(fine=True)
+    return plan._replace(width=3 * max(plan.width, unsure.points.shape[1]))
 
 
-def _blurred(job: Job, near: Neighbours, floor: np.ndarray) -> bool:
-    """Is float32 too coarse here? Without rounding, no floor would be under the end of its list."""
-    return not job.manhattan and bool(np.mean(floor < 0.95 * near.distances[:, -1]) > 0.2)
+def blocks(job: Job, plan: Plan) -> list[np.ndarray]:
+    """Share out the queries: some milliseconds' worth to a block, in bounded memory."""
+    order = np.arange(job.q)
+    if job.q * plan.microseconds < 2000:  # too little work to be worth sharing
+        return bounded(order, plan)
+    size = 4096 if plan.method == "boxes" else min(max(int(20_000 / plan.microseconds), 1024), 4096)
+    threads = cores()
+    count = threads * ceil(len(bounded(order, plan, size)) / threads)
+    if plan.method in ("tree", "boxes") and job.q > 3000:
+        # Queries that lie together look at the same points, which are then in the cache.
+        parts = max(count, 16) if plan.method == "tree" else count
+        most = max(3 * job.q // (2 * parts), 200)
+        order = np.concatenate(cut_up(job.metric.locate(job.queries), order, most))
+    return bounded(order, plan, ceil(job.q / count))
+
+
+def bounded(which: np.ndarray, plan: Plan, size: int = 4096) -> list[np.ndarray]:
+    """Cut the queries into blocks whose shortlists take little memory."""
+    return [which[part] for part in chunks(len(which), min(size, 2 * BLOCK // plan.width))]
+
+
+def _dimensions(job: Job) -> float:
+    """About how many dimensions the points fill, which can be far fewer than their columns.
+
+    In d dimensions, going m times as far down a list goes m^(1/d) times as far away.
+    """
+    if job.p <= 4:
+        return job.p
+    points = job.metric.locate(job.memory.points[:: job.n // 400 + 1])
+    distances = np.sort(cdist(points[:: len(points) // 12 + 1], points), axis=1)
+    far = len(points) // 6 + 1
+    growth = np.median(distances[:, far] / np.maximum(distances[:, 1], 1e-100))
+    # Columns with few values count for less, since they leave gaps between the boxes.
+    coarse = np.mean(points[1:] == points[:-1])
+    return min(job.p, log(far) / log(max(growth, 1.01)) * max(1 - coarse, 0.5))
 
 
 # The times below, in microseconds for each query, are rough fits to measurements.
 
 
-def _tree(job: Job, width: int, dimensions: float) -> Plan:
-    visited = 0.08 * (width + 7) ** 0.6 * 1.8 ** min(dimensions, 30) * job.n**0.44
-    walking = 0.15 + 0.07 * width + 0.001 * (job.p + 3) * min(visited, job.n)
-    return Plan("tree", width, walking + _measuring(job, width))
+def _line(job: Job) -> Plan:
+    width = job.needed + 1 + job.needed // 16  # with room for a few ties
+    return Plan("line", width, 0.15 + 0.01 * width + _measuring(job, width))
 
 
-def _screen(job: Job, width: int) -> Plan:
-    width += int(width * job.p**1.5 / 4e5)  # Rounding grows with p, and a second try is dear.
-    pair = 0.001 + 0.00035 * job.p if job.manhattan else 0.0003 + 0.000016 * job.p
-    scoring = 0.1 + 0.001 * min(job.n, 300) + 0.015 * width + job.n * pair
-    return Plan("screen", width, scoring + _measuring(job, width))
+def _tree(job: Job) -> Plan:
+    width = job.needed + 1 + job.needed // 16
+    visited = 0.08 * (width + 7) ** 0.6 * 1.8 ** min(job.p, 30) * job.n**0.44
+    walking = 0.15 + 0.07 * width + 0.0009 * (job.p + 3) * min(visited, job.n)
+    # A handful of queries is often the first of many, which share the cost of building.
+    building = 0.15 * job.n / job.q if job.q > 100 else 0
+    return Plan("tree", width, walking + building + _measuring(job, width))
+
+
+def _scan(job: Job) -> Plan:
+    width = job.needed + 1 + job.needed // 16 + (job.p > 16)
+    scoring = 0.05 + 0.003 * width + job.n * (_pair(job) + 0.0004) + 30 / job.q
+    return Plan("scan", width, scoring + _measuring(job, width) if job.n <= 8192 else np.inf)
+
+
+def _sieve(job: Job) -> Plan:
+    scoring = 1 + 0.06 * job.needed + job.n * _pair(job) + 600 / job.q
+    return Plan("sieve", job.needed, scoring + _measuring(job, job.needed))
+
+
+def _boxes(job: Job, dimensions: float) -> Plan:
+    box = 5 * job.n**0.5
+    visited = min(box * (1.33 + 0.04 * log(job.needed + 1)) ** dimensions, job.n)
+    scoring = 0.7 + 0.05 * job.needed + (1.2 * visited + 80 * job.n / box) * _pair(job)
+    building = (2000 + job.n * (0.13 + 0.011 * job.p)) / job.q
+    return Plan("boxes", job.needed, scoring + building + _measuring(job, job.needed))
+
+
+def _pair(job: Job) -> float:
+    return 0.0005 + 0.00035 * job.p if job.metric.manhattan else 0.00035 + 0.000017 * job.p
 
 
 def _measuring(job: Job, width: int) -> float:
-    return 0.15 + width * (0.015 + 0.0015 * job.p)
+    return 0.1 + width * (0.012 + 0.0015 * job.p)

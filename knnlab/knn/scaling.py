@@ -7,7 +7,7 @@ import numpy as np
 from knnlab.knn.distances import EPSILON, Metric
 from knnlab.knn.inputs import SMALLEST, column_name
 from knnlab.knn.learning import learn_map
-from knnlab.knn.threads import chunks, run_all
+from knnlab.knn.threads import by_rows
 
 # A column whose standard deviation is under this share of its mean is only rounding.
 ROUNDING = 4 * EPSILON
@@ -87,13 +87,12 @@ def _refuse_tiny(X: np.ndarray, suspects: np.ndarray, names: list | None) -> Non
 
 def _mean_and_sd(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """As `X.mean(axis=0)` and `X.std(axis=0, ddof=1)`, but with no copy of a large table."""
-    n, p = X.shape
-    mean = np.einsum("ij->j", X) / n
+    n = len(X)
+    guess = np.einsum("ij->j", X[::8]) / len(X[::8])  # near the mean, which keeps the sums small
 
     def sums(rows: slice) -> np.ndarray:
-        centred = X[rows] - mean
+        centred = X[rows] - guess
         return np.array([np.einsum("ij->j", centred), np.einsum("ij,ij->j", centred, centred)])
 
-    # The first sum would be 0 but for rounding in the mean, and so corrects for it.
-    drift, squares = reduce(np.add, run_all(sums, chunks(n, 2**17 // p), worth_sharing=n * p > 1e6))
-    return mean, np.sqrt(np.maximum(squares - drift**2 / n, 0) / max(n - 1, 1))
+    drift, squares = reduce(np.add, by_rows(sums, X))
+    return guess + drift / n, np.sqrt(np.maximum(squares - drift**2 / n, 0) / max(n - 1, 1))

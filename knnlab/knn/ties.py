@@ -18,7 +18,7 @@ def tied_with(value: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def kth_distance(distances: np.ndarray, counts: np.ndarray, k: int) -> np.ndarray:
     """The distance to each query's k-th nearest row, as a column."""
-    if (counts == 1).all():
+    if counts.shape[1] >= k and (counts[:, :k] == 1).all():
         return distances[:, k - 1, None]
     place = (counts.cumsum(axis=1) >= k).argmax(axis=1)
     return distances[np.arange(len(place)), place, None]
@@ -38,8 +38,11 @@ def places(distances: np.ndarray, counts: np.ndarray, k: int, rule: str) -> np.n
     array([[1. , 0.5, 0.5, 0. ]])
     """
     low, high = tied_with(kth_distance(distances, counts, k))
+    reached = counts * (distances <= high)
+    if reached.sum() == int(k) * len(reached):  # There is a place for every row, as is usual.
+        return reached.astype(float)
     nearer = counts * (distances < low)
-    tied = counts * (distances <= high) - nearer
+    tied = reached - nearer
     share = tied_share(k, nearer.sum(axis=1), tied.sum(axis=1), rule)
     return nearer + tied * share[:, None]
 

@@ -1,5 +1,7 @@
 """How much say each neighbour has."""
 
+from functools import reduce
+
 import numpy as np
 
 from knnlab.knn.memory import Neighbours
@@ -19,4 +21,5 @@ def closeness(near: Neighbours, weights: str) -> np.ndarray | float:
 
 def total(values: np.ndarray) -> np.ndarray:
     """Add along each list in order, so that zeros at its end cannot change even the last digit."""
-    return values.cumsum(axis=1)[:, -1]
+    many = len(values) > 200  # The same sums either way, but this decides which is quicker.
+    return reduce(np.add, values.T) if many else values.cumsum(axis=1)[:, -1]

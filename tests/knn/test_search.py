@@ -5,24 +5,25 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from joblib import Parallel, delayed
 from numpy.testing import assert_allclose, assert_array_equal
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import threadpool_limits
 
-from knnlab import KNNClassifier, KNNRegressor
-from knnlab.knn import planning, threads
-from knnlab.knn.lowest import lowest
+from knnlab import KNNClassifier, KNNRegressor, choose_k
+from knnlab.knn import planning, screens
 from tests.knn import oracle
 from tests.knn.tables import KINDS, table
 
-METHODS = ["all", "tree", "screen", "fine screen"]
+METHODS = ["all", "tree", "scan", "sieve", "boxes", "fine scan", "fine boxes"]
 
 
 def force(monkeypatch, method):
     def plan(job):
-        return planning.Plan(method, job.n if method == "all" else job.k)
+        width = job.n if method == "all" else job.needed
+        return planning.Plan(method.removeprefix("fine "), width, fine="fine " in method)
 
     monkeypatch.setattr(planning, "first_plan", plan)
+    monkeypatch.setattr(screens, "PAIRS", 2**11)  # so that small tables take many batches
+    monkeypatch.setattr(screens, "SMALLEST_BATCH", 100)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -40,7 +41,7 @@ def test_every_method_matches_the_definition(monkeypatch, kind, p, space):
         rows = [oracle.neighbours(row, k) for row in d]
         answers = []
         for method in METHODS + ["line"] * (p == 1):
-            if method == "fine screen" and "metric" in space:
+            if "fine " in method and "metric" in space:
                 continue  # Manhattan distance is screened in float64 from the start.
             force(monkeypatch, method)
             model = KNNRegressor(k, **space).fit(X, y)
@@ -83,23 +84,62 @@ def test_rounded_coordinates_do_not_split_a_tie(monkeypatch, method, metric):
     assert_array_equal(model.predict(x[200:-1, None] + 1), np.arange(200, 249) + 0.5)
 
 
-def test_a_row_too_large_for_float32_is_still_found(monkeypatch):
-    force(monkeypatch, "screen")
+@pytest.mark.parametrize("method", ["scan", "sieve", "boxes"])
+def test_a_row_too_large_for_float32_is_still_found(monkeypatch, method):
+    force(monkeypatch, method)
     x = np.r_[np.arange(20), 3e18, 4.7e18]
     assert KNNRegressor(1, scale=None).fit(x[:, None], x).predict([[4.5e18]]) == [4.7e18]
 
 
-@pytest.mark.parametrize("precision", [np.float32, np.float64])
-@pytest.mark.parametrize(("n", "count"), [(5, 5), (640, 3), (8192, 17), (8191, 17), (4096, 200)])
-def test_lowest_finds_the_lowest_scores(precision, n, count):
-    scores = np.random.default_rng(0).integers(n, size=(80, n)).astype(precision)
-    positions, values = lowest(scores, count)
-    assert_array_equal(values, np.sort(scores)[:, :count])
-    assert_array_equal(np.take_along_axis(scores, positions, 1), values)
-    assert all(len(set(row)) == count for row in positions)
+@pytest.mark.parametrize("method", METHODS[1:])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"weights": "distance", "vote_ties": "distance"},
+        {"weights": "similarity", "distance_ties": "all"},
+        {"distance_ties": "first"},
+        {"vote_ties": "distance"},
+    ],
+    ids=lambda options: " ".join(options.values()),
+)
+def test_ties_of_every_length_give_the_same_answers_by_every_method(monkeypatch, method, options):
+    rng = np.random.default_rng(0)
+    # Survey answers, some repeated, beside measurements that never tie.
+    X = np.r_[rng.integers(3, size=(800, 6)), rng.normal(5, size=(300, 6))]
+    X, classes, y = rng.permutation(X), rng.integers(3, size=900), rng.normal(size=900)
+    X, queries = X[:900], X[900:]
+    shared = {name: value for name, value in options.items() if name != "vote_ties"}
+    voter, averager = KNNClassifier(8, scale=None, **options), KNNRegressor(8, scale=None, **shared)
+
+    def answers(method):
+        force(monkeypatch, method)
+        return [
+            voter.fit(X, classes).predict(queries),
+            voter.predict_proba(queries),
+            *averager.fit(X, y).kneighbors(queries),
+            averager.predict(queries),
+            averager.explain(queries[0]),
+            choose_k(voter, X, classes, range(1, 13)).errors,
+            choose_k(averager, X, y, range(1, 13)).errors,
+        ]
+
+    for found, expected in zip(answers(method), answers("all"), strict=True):
+        assert_array_equal(found, expected)
 
 
-def test_memory_is_bounded_when_every_row_ties():
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("p", [1, 2, 3, 5, 8, 9])
+def test_other_queries_do_not_change_even_the_last_digit(metric, p):
+    X, y, _, queries = table("normal", 3000, p, queries=4500)
+    model = KNNRegressor(11, metric=metric, weights="distance").fit(X, y)
+    alone = [model.predict(query[None])[0] for query in queries[::150]]
+    assert_array_equal(model.predict(queries)[::150], alone)
+
+
+@pytest.mark.parametrize("method", ["scan", "sieve", "boxes"])
+def test_memory_is_bounded_when_every_row_ties(monkeypatch, method):
+    monkeypatch.setattr(planning, "first_plan", lambda job: planning.Plan(method, job.needed))
+    monkeypatch.setattr(screens, "PAIRS", 2**16)
     corners = (np.arange(2**12)[:, None] >> np.arange(12)) % 2
     model = KNNRegressor(scale=None).fit(corners, corners.sum(axis=1))
     tracemalloc.start()
@@ -109,20 +149,6 @@ def test_memory_is_bounded_when_every_row_ties():
     tracemalloc.stop()
     assert_allclose(predictions, 6)
     assert peak < 900 * 2**12 * 8  # less than one table of all the distances
-
-
-@pytest.mark.parametrize("backend", ["threading", "loky"])
-def test_a_joblib_worker_starts_no_threads_of_its_own(backend):
-    assert Parallel(2, backend=backend)(delayed(threads.cores)() for _ in range(2)) == [1, 1]
-
-
-def test_searches_side_by_side_agree_and_leave_the_thread_settings_alone():
-    X, y, _, queries = table("normal", 2000, 12, queries=1500)
-    before = threadpool_info()
-    model = KNNRegressor().fit(X, y)
-    answers = Parallel(3, prefer="threads")(delayed(model.predict)(queries) for _ in range(6))
-    assert_array_equal(answers, [model.predict(queries)] * 6)
-    assert threadpool_info() == before
 
 
 def test_a_model_that_has_searched_can_be_pickled():

@@ -1,0 +1,91 @@
+"""Quick scores for many pairs of query and point at once.
+
+A score is about the distance raised to `power`. Rounding may put it under that, but never over.
+"""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from knnlab.knn.distances import Metric
+from knnlab.knn.threads import by_rows
+
+
+class ProductScores:
+    """Squared Euclidean distances from one matrix product, since |q - x|² = -2 q·x + |x|² + |q|².
+
+    That is very fast, above all in float32, but it subtracts large numbers to get a small one.
+    Rounding can move a score by up to `error` × (|x|² + |q|²). So that much is taken off in
+    advance.
+    """
+
+    power = 2
+
+    def __init__(self, points: np.ndarray, metric: Metric, precision: type) -> None:
+        n, p = len(points), metric.dimensions
+        limits: np.finfo = np.finfo(precision)
+        # A sum of p + 2 products is out by at most (p + 2) × eps / 2 of the sizes of its terms,
+        # which here add up to at most 2 (|x|² + |q|²). The rest covers rounding the inputs.
+        self.error = (1.5 * p + 8) * float(limits.eps)
+        self.least, self.most = float(limits.tiny) * (p + 2), float(limits.max) / 16
+        self.table: np.ndarray = np.empty((n, p + 2), precision)  # each row is x, |x|², 1
+
+        def fill(rows: slice) -> bool:
+            into = self.table[rows]
+            into[:, p + 1] = 1
+            return bool(self._write(metric.locate(points[rows]), into[:, :p], into[:, p]).all())
+
+        self.fits = all(by_rows(fill, points))
+
+    def prepare(self, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Write the queries as `between` needs them. Also return what to take off their floors."""
+        p = queries.shape[1]
+        asks = np.ones((len(queries), p + 2), self.table.dtype)  # each row is -2q, 1, |q|²
+        fits = self._write(queries, asks[:, :p], asks[:, p + 1]) & self.fits
+        asks[:, :p] *= -2
+        # Numbers too small for the precision are lost. If any were too large, promise nothing.
+        return asks, np.where(fits, self.least, np.inf)
+
+    def between(self, asks: np.ndarray, rows: slice) -> np.ndarray:
+        """The score of each query (down) with each of these rows of the table (across)."""
+        return asks @ self.table[rows].T
+
+    def blur(self, asks: np.ndarray) -> np.ndarray:
+        """About how far under the truth the scores of each query's nearest points may be."""
+        return 3 * (self.error * asks[:, -1] + self.least)
+
+    def _write(self, rows: np.ndarray, values: np.ndarray, squares: np.ndarray) -> np.ndarray:
+        """Store the rows and their squared lengths. Say which were not too large to store."""
+        lengths = np.einsum("ij,ij->i", rows, rows) * (1 - self.error)
+        fits = lengths < self.most
+        if not fits.all():
+            rows, lengths = rows * fits[:, None], lengths * fits
+        values[:], squares[:] = rows, lengths
+        return fits
+
+
+class ManhattanScores:
+    """Manhattan distances, measured one by one in float64, as no matrix product gives them."""
+
+    power, error = 1, 0.0
+
+    def __init__(self, points: np.ndarray, metric: Metric) -> None:
+        self.table = metric.locate(points)
+
+    def prepare(self, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return queries, np.zeros(len(queries))
+
+    def between(self, asks: np.ndarray, rows: slice) -> np.ndarray:
+        return cdist(asks, self.table[rows], "cityblock")
+
+    def blur(self, asks: np.ndarray) -> np.ndarray:
+        return 1e-9 * np.abs(asks).sum(axis=1) + 1e-200
+
+
+Scores = ProductScores | ManhattanScores
+
+
+def fit_scores(points: np.ndarray, metric: Metric, fine: bool) -> Scores:
+    """`fine` scores take twice as long, and suit points too close for float32 to tell apart."""
+    if metric.manhattan:
+        return ManhattanScores(points, metric)
+    return ProductScores(points, metric, np.float64 if fine else np.float32)

@@ -1,0 +1,66 @@
+"""A quick method may list the wrong points, but no point that it leaves off is under its floor."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from knnlab import KNNRegressor
+from knnlab.knn import hits, screens
+from knnlab.knn.boxes import Boxes
+from knnlab.knn.planning import Plan
+from tests.knn import oracle
+from tests.knn.tables import KINDS, table
+
+
+def shortlist(X, queries, plan, **space):
+    """Return the lists, their floors, and every true distance."""
+    search = KNNRegressor(**space).fit(X, np.zeros(len(X)))._search
+    true = oracle.distances(search.memory.points, queries, **space)
+    return *search._shortlist(queries, plan), true
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("method", ["line", "tree", "scan", "sieve", "boxes"])
+def test_nothing_off_the_list_is_under_the_floor(monkeypatch, kind, metric, method):
+    monkeypatch.setattr(screens, "PAIRS", 2**12)
+    monkeypatch.setattr(screens, "SMALLEST_BATCH", 60)
+    monkeypatch.setattr(hits, "ROOM_FOR_TIES", 4)
+    for seed, (p, width) in enumerate([(2, 1), (5, 7), (11, 30), (3, 150)]):
+        X, _, _, queries = table(kind, 1500, 1 if method == "line" else p, 40, seed)
+        X = X[X[:, 0].argsort()]  # Each batch is then nearer than the last, for some queries.
+        lists, floors, true = shortlist(X, queries, Plan(method, width), scale=None, metric=metric)
+        n = true.shape[1]
+        for points, floor, distances in zip(lists, floors, true, strict=True):
+            points = points[points < n]
+            assert len(set(points)) == len(points) >= min(width, n)
+            assert (np.delete(distances, points) >= floor).all()
+
+
+@pytest.mark.parametrize("method", ["line", "tree", "scan", "sieve", "boxes"])
+def test_on_easy_data_the_first_list_is_right_and_its_floor_shows_it(method):
+    X, _, _, queries = table("normal", 5000, 1 if method == "line" else 4, 200)
+    lists, floors, true = shortlist(X, queries, Plan(method, 12), scale=None)
+    for points, distances in zip(lists, true, strict=True):
+        assert set(distances.argsort()[:10]) <= set(points)
+    assert (floors > np.sort(true)[:, 9]).all()
+
+
+@pytest.mark.parametrize("method", ["sieve", "boxes"])
+def test_a_sieve_takes_in_every_tie_at_the_first_try(method):
+    X, _, _, queries = table("binary", 5000, 18, 50)
+    lists, floors, true = shortlist(X, queries, Plan(method, 10), scale=None)
+    tenth = np.sort(true)[:, 9]
+    assert_array_equal((lists < true.shape[1]).sum(axis=1), (true <= tenth[:, None]).sum(axis=1))
+    assert (floors > tenth).all()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_boxes_hold_every_point_once_and_none_is_nearer_than_its_box(kind):
+    X, _, _, queries = table(kind, 900, 4)
+    boxes = Boxes(X, 50)
+    sizes = np.diff(boxes.edges)
+    assert_array_equal(np.sort(boxes.order), np.arange(900))
+    assert 12 <= sizes.min() <= sizes.max() <= 50
+    true = oracle.distances(X[boxes.order], queries, scale=None, metric="manhattan")
+    assert (true * (1 + 1e-12) >= boxes.gaps(queries, 1).repeat(sizes, axis=0).T).all()
