@@ -202,7 +202,10 @@ class KNN(BaseEstimator):
                 near = first_k(single_rows(self._search.memory, near, self.k, self.k), self.k)
             return decide(near, self.k)
 
-        return self._search.answer(queries, self.k, from_neighbours, room)
+        return self._search.answer(queries, self.k, from_neighbours, room, self._ignores_distance())
+
+    def _ignores_distance(self) -> bool:
+        return self.weights == "uniform"
 
     def _places(self, near: Neighbours, k: int) -> np.ndarray:
         if self.distance_ties == "first":  # `first_k` has already cut the lists down to k rows.

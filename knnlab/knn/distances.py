@@ -33,9 +33,7 @@ class Metric:
         """
         if len(self.stretch) <= 8:
             # NumPy is slow along a short last axis, so store each column in one piece.
-            by_place = rows.strides[0] < rows.strides[1]
-            rows = rows.copy("F") if by_place else rows.transpose(2, 0, 1).copy().transpose(1, 2, 0)
-            queries = np.asfortranarray(queries)
+            rows = np.ascontiguousarray(rows.transpose(2, 0, 1)).transpose(1, 2, 0)
         rows -= queries[:, None]
         mapped = self._map(rows)
         if self.manhattan:
@@ -49,19 +47,23 @@ class Metric:
             return mapped.compress(self.stretch > 0, axis=1)
         return mapped
 
-    def allow_for_rounding(self, floor: np.ndarray, queries: np.ndarray, n: int) -> np.ndarray:
-        """Lower distances taken between located rows, until `between` cannot give less.
+    def rounding(
+        self, queries: np.ndarray, located: np.ndarray, n: int
+    ) -> tuple[float, np.ndarray]:
+        """How far a distance between located rows can be from what `between` gives.
 
-        A coordinate is rounded in proportion to its distance from the centre. A training row is
-        no further from there than the query is, plus the distance between the two.
+        Returns a share of that distance, and an amount for each query. A coordinate is rounded in
+        proportion to its distance from the centre. A training row is no further from there than
+        the query is, plus the distance between the two.
         """
         p = len(self.stretch)
-        size = np.einsum("qj,j->q", np.abs(queries - self.centre), self.stretch)
+        scaled = located if self.whitening is None else (queries - self.centre) * self.stretch
+        size = np.sqrt(p * np.einsum("qj,qj->q", scaled, scaled))
         if self.whitening is not None:
             # Whitening can magnify rounding. No standardised value is beyond √n.
             size = (size + 2 * np.sqrt(n * p)) * np.linalg.norm(self.whitening)
-        error = 4 * (p + 4) * EPSILON
-        return floor * (1 - error) - size * error
+        share = 4 * (p + 4) * EPSILON
+        return share, size * share + 1e-150  # The square of anything less is lost.
 
     @property
     def dimensions(self) -> int:

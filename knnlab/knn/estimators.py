@@ -1,6 +1,7 @@
 """The two estimators: neighbours average a number, or vote for a class."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,8 @@ class KNNRegressor(RegressorMixin, KNN):
 
     def _average(self, near: Neighbours, k: int) -> np.ndarray:
         weights = self._places(near, k) * closeness(near, self.weights)
-        return total(weights * near.responses) / total(weights)
+        # Adding the terms in order of size gives the same last digit, however they were listed.
+        return total(np.sort(weights * near.responses, axis=1)) / total(weights)
 
     def _read_response(self, y: Any, n: int) -> tuple[np.ndarray, None]:
         return read_response(y, n), None
@@ -137,8 +139,9 @@ class KNNClassifier(ClassifierMixin, KNN):
         >>> KNNClassifier(k=3).fit([[1], [2], [3], [9]], [0, 1, 1, 0]).predict([[0]])
         array([1])
         """
-        queries = self._read_queries(X)
-        return self._decode(self._answer(queries, lambda near, k: self._elect(near, k, queries)))
+        queries = np.ascontiguousarray(self._read_queries(X))
+        elect = partial(self._elect, queries=queries, rough=self._ignores_distance())
+        return self._decode(self._answer(queries, elect))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Give each class's share of the vote, in the order of `classes_`.
@@ -162,7 +165,12 @@ class KNNClassifier(ClassifierMixin, KNN):
         return class_totals(near, weights, len(self.classes_))
 
     def _elect(
-        self, near: Neighbours, k: int, queries: np.ndarray, leave_out: bool = False
+        self,
+        near: Neighbours,
+        k: int,
+        queries: np.ndarray,
+        leave_out: bool = False,
+        rough: bool = False,
     ) -> np.ndarray:
         """The code of each query's winning class."""
         running = ties.leaders(self._votes(near, k))
@@ -170,6 +178,8 @@ class KNNClassifier(ClassifierMixin, KNN):
         if np.count_nonzero(running) > len(winners):
             tied = np.flatnonzero(running.sum(axis=1) > 1)
             near = near.select(tied)
+            if rough:  # Breaking a tie may need the distances after all.
+                near = self._search.measured(near, queries)
 
             def total_distance() -> np.ndarray:
                 return class_totals(near, self._places(near, k) * near.distances, running.shape[1])

@@ -11,18 +11,19 @@ ROOM_FOR_TIES = 256
 class Hits:
     """Keeps every point that scores under its query's `limit`, and lowers the limit as it learns.
 
-    The limit stays just above the `width`-th lowest score so far: by `margin` of that score, and
-    then by the query's `blur`. So no point that has been left out scores under it.
+    The limit stays just above the `width`-th lowest score so far: that score times `growth`,
+    plus the query's `excess`. No point that has been left out scores under the limit.
 
     As in `lowest`, a hit is one whole number, whose binary digits hold the query, the leading
     digits of the score, and the point. One sort then puts every list in order.
     """
 
-    def __init__(self, n: int, width: int, margin: float, blur: np.ndarray) -> None:
-        self.n, self.width, self.margin, self.blur = n, width, margin, blur
-        self.limit = np.zeros_like(blur)
-        self.query_digits, self.point_mask = len(blur).bit_length(), 2 ** n.bit_length() - 1
-        self.heads = np.arange(len(blur)) << (63 - self.query_digits)
+    def __init__(self, n: int, width: int, growth: float, excess: np.ndarray) -> None:
+        self.n, self.width, self.growth, self.excess = n, width, growth, excess
+        self.limit = np.zeros_like(excess)
+        self.query_digits, self.point_mask = len(excess).bit_length(), 2 ** n.bit_length() - 1
+        self.rounding_down = 1 + 2.0 ** (self.query_digits + n.bit_length() - 52)
+        self.heads = np.arange(len(excess)) << (63 - self.query_digits)
         self.keys = np.empty(0, np.int64)
         self.unsorted: list[tuple] = []
         self.waiting = 0
@@ -51,29 +52,31 @@ class Hits:
             self.keys = np.append(self.keys, self._keys(self.heads.take(who), scores, points))
             self.keys.sort()
         starts = self.keys.searchsorted(self.heads)
-        last = self._score_at(starts + self.width - 1)
+        last = self._scores(self.keys.take(starts + self.width - 1, mode="clip"))
         np.minimum(self.limit, self._just_above(last, slice(None)), out=self.limit)
         ends = self.keys.searchsorted(self._keys(self.heads, self.limit, self.point_mask))
 
         full = starts + self.width + ROOM_FOR_TIES
         if (ends > full).any():
-            np.minimum(self.limit, self._score_at(full), out=self.limit, where=ends > full)
+            first_dropped = self._scores(self.keys.take(full, mode="clip"))
+            np.minimum(self.limit, first_dropped, out=self.limit, where=ends > full)
             self.limit[self.limit == 0] = -np.inf  # No point is nearer than 0, so stop looking.
         lengths = np.minimum(ends, full) - starts
         dropped_before = starts - (lengths.cumsum() - lengths)
         self.keys = self.keys.take(np.arange(lengths.sum()) + dropped_before.repeat(lengths))
         return lengths
 
-    def lists(self) -> np.ndarray:
-        """Each query's points, lowest score first. Short lists are filled up with n."""
+    def lists(self) -> tuple[np.ndarray, np.ndarray]:
+        """The points and scores of a `Shortlist`, whose floor is the limit."""
         lengths = self._tidy()
-        filled = np.arange(lengths.max()) < lengths[:, None]
+        filled = np.arange(lengths.max() + 1) < lengths[:, None]
         points = np.full(filled.shape, self.n)
-        points[filled] = self.keys & self.point_mask
-        return points
+        scores = self.limit.astype(float)[:, None].repeat(filled.shape[1], axis=1)
+        points[filled], scores[filled] = self.keys & self.point_mask, self._scores(self.keys)
+        return points[:, :-1], scores
 
     def _just_above(self, scores: np.ndarray, who: np.ndarray | slice) -> np.ndarray:
-        return np.maximum(scores, 0) * (1 + self.margin) + self.blur[who]
+        return np.maximum(scores, 0) * self.growth + self.excess[who]
 
     def _keys(self, heads: np.ndarray, scores: np.ndarray, points: np.ndarray | int) -> np.ndarray:
         keys = as_integers(scores.astype(float)).clip(min=0)
@@ -83,7 +86,5 @@ class Hits:
         keys |= points
         return keys
 
-    def _score_at(self, places: np.ndarray) -> np.ndarray:
-        """The score at one place in each query's list, rounded down."""
-        digits = (self.keys.take(places, mode="clip") & ~self.point_mask) << self.query_digits
-        return (digits & (2**63 - 1)).view(float)
+    def _scores(self, keys: np.ndarray) -> np.ndarray:
+        return (((keys & ~self.point_mask) << self.query_digits) & (2**63 - 1)).view(float)

@@ -8,9 +8,9 @@ import numpy as np
 
 
 def lowest(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return where the `count` lowest scores of each row lie, and a floor under the others.
+    """Return the places of the `count` lowest scores in each row, and the `count + 1` lowest.
 
-    They come lowest first, but for rounding. The scores are overwritten.
+    They come lowest first, but for `rounding_down`. The given scores are overwritten.
     """
     n = scores.shape[1]
     digits = (1 << (n - 1).bit_length()) - 1
@@ -21,7 +21,13 @@ def lowest(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         keys.partition(count, axis=1)
         keys = keys[:, : count + 1].copy()
     keys.sort(axis=1)
-    return (keys[:, :count] & digits).astype(int), (keys[:, count] & ~digits).view(scores.dtype)
+    places = np.bitwise_and(keys[:, :count], digits, dtype=int)
+    return places, (keys[:, : count + 1] & ~digits).view(scores.dtype)
+
+
+def rounding_down(n: int, precision: np.dtype) -> float:
+    """The largest factor by which `lowest` can shrink a score, in rows of n."""
+    return 1 + 2 ** (n - 1).bit_length() * float(np.finfo(precision).eps)
 
 
 def as_integers(scores: np.ndarray) -> np.ndarray:

@@ -17,8 +17,7 @@ def similar_lengths(
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Deal the lists into blocks of at `most` so many. Yield each block's positions and lists.
 
-    A short list is filled up with `blank`, the number of points. Lists of about the same length go
-    together, so that little work is spent on blanks.
+    Lists of about the same length go together, so that little work is spent on blanks.
     """
     groups = [(np.arange(len(points)), points.shape[1])]
     if points.size > 4000 and points[:, -1].max() == blank:
@@ -32,31 +31,33 @@ def similar_lengths(
 
 
 def measure(
-    memory: Memory, metric: Metric, queries: np.ndarray, which: np.ndarray, points: np.ndarray
+    memory: Memory,
+    metric: Metric,
+    queries: np.ndarray,
+    which: np.ndarray,
+    points: np.ndarray,
+    skip: int = 0,
 ) -> Neighbours:
-    """Turn the lists of the queries at positions `which` into neighbours."""
+    """Turn the lists of the queries at positions `which` into neighbours.
+
+    The first `skip` points on each list are not measured, and are put at distance 0.
+    """
     count, width = points.shape
-    # NumPy is slow along a short last axis, so store many short lists place by place.
-    by_place = width <= 32 < count and queries.shape[1] <= 8
-    points = np.asfortranarray(points) if by_place else points
-    distances = np.empty_like(points, float)
-    for block in chunks(count, BLOCK // (width * queries.shape[1])):
-        if by_place:
-            rows = memory.points.take(points[block].T, axis=0, mode="clip").swapaxes(0, 1)
-        else:
-            rows = memory.points.take(points[block], axis=0, mode="clip")
-        distances[block] = metric.between(rows, queries.take(which[block], axis=0))
-    if points[:, -1].max() < len(memory.points):
-        return memory.recall(which, *_nearest_first(distances, points))
-    blank = points == len(memory.points)
+    distances = np.zeros((count, width))
+    for block in chunks(count, BLOCK // ((width - skip) * queries.shape[1])):
+        rows = memory.points.take(points[block, skip:], axis=0, mode="clip")
+        distances[block, skip:] = metric.between(rows, queries.take(which[block], axis=0))
+
+    blanks = np.divmod(np.flatnonzero(points == len(memory.points)), width)
     # Blanks go beyond every real distance, and no two in a list tie.
-    distances[blank], points[blank] = (1 + distances.max()) * (2 + blank.nonzero()[1] / width), 0
-    near = memory.recall(which, *_nearest_first(distances, points))
-    near.counts[blank] = 0
+    distances[blanks], points[blanks] = (1 + distances.max()) * (2 + blanks[1] / width), 0
+    _nearest_first(distances[:, skip:], points[:, skip:])
+    near = memory.recall(which, distances, points)
+    near.counts[blanks] = 0
     return near
 
 
-def _nearest_first(distances: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _nearest_first(distances: np.ndarray, points: np.ndarray) -> None:
     """Sort each list by distance and then by point, so that every method gives the same list."""
     untidy = np.flatnonzero((distances[:, 1:] <= distances[:, :-1]).any(axis=1))
     if len(untidy):
@@ -68,4 +69,3 @@ def _nearest_first(distances: np.ndarray, points: np.ndarray) -> tuple[np.ndarra
         keys[:, 1:] += (some[:, 1:] > some[:, :-1]).cumsum(axis=1) << 32
         keys.sort(axis=1)
         distances[untidy], points[untidy] = some, keys & (2**32 - 1)
-    return distances, points

@@ -43,6 +43,7 @@ class Memory:
         self.y = y
         classify = y.dtype.kind != "f"
         merged = find_repeats(X, y if classify else None) if len(X) >= WORTH_MERGING else None
+        self.merged = merged is not None
         if merged is None:
             self.points, self.point_of_row = X, np.arange(len(X))
             self.counts, self.responses = np.ones(len(X), dtype=int), y
@@ -58,9 +59,8 @@ class Memory:
 
     def recall(self, queries: np.ndarray, distances: np.ndarray, points: np.ndarray) -> Neighbours:
         """Attach the points' counts and responses."""
-        merged = len(self.points) < len(self.y)
-        counts = self.counts[points] if merged else np.ones_like(points)
-        return Neighbours(queries, distances, points, counts, self.responses[points])
+        counts = self.counts.take(points) if self.merged else np.ones(points.shape, int)
+        return Neighbours(queries, distances, points, counts, self.responses.take(points))
 
     def without_own_row(self, near: Neighbours) -> Neighbours:
         """For leave-one-out, where query i is training row i: forget that one row."""

@@ -16,9 +16,12 @@ from knnlab.knn.threads import chunks, cores
 class Job:
     """Find k neighbours for each of q queries, among n points in p columns."""
 
-    def __init__(self, queries: np.ndarray, memory: Memory, metric: Metric, k: int) -> None:
+    def __init__(
+        self, queries: np.ndarray, memory: Memory, metric: Metric, k: int, rough: bool
+    ) -> None:
         self.queries, self.memory, self.metric, self.k = queries, memory, metric, k
         self.q, self.n, self.p = len(queries), len(memory.points), metric.dimensions
+        self.rough = rough and not memory.merged
         self.needed = ceil(k / memory.fewest_copies)  # This many points are sure to hold k rows.
 
 
@@ -132,4 +135,4 @@ def _pair(job: Job) -> float:
 
 
 def _measuring(job: Job, width: int) -> float:
-    return 0.1 + width * (0.012 + 0.0015 * job.p)
+    return 0.1 + (0.008 * width if job.rough else width * (0.015 + 0.0015 * job.p))

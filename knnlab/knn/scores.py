@@ -26,6 +26,7 @@ class ProductScores:
         # A sum of p + 2 products is out by at most (p + 2) × eps / 2 of the sizes of its terms,
         # which here add up to at most 2 (|x|² + |q|²). The rest covers rounding the inputs.
         self.error = (1.5 * p + 8) * float(limits.eps)
+        self.growth = 1 + 8 * self.error if self.error < 0.1 else 1e6
         self.least, self.most = float(limits.tiny) * (p + 2), float(limits.max) / 16
         self.table: np.ndarray = np.empty((n, p + 2), precision)  # each row is x, |x|², 1
 
@@ -37,7 +38,7 @@ class ProductScores:
         self.fits = all(by_rows(fill, points))
 
     def prepare(self, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Write the queries as `between` needs them. Also return what to take off their floors."""
+        """Write the queries as `between` needs them. Also return the doubt in their scores."""
         p = queries.shape[1]
         asks = np.ones((len(queries), p + 2), self.table.dtype)  # each row is -2q, 1, |q|²
         fits = self._write(queries, asks[:, :p], asks[:, p + 1]) & self.fits
@@ -49,9 +50,12 @@ class ProductScores:
         """The score of each query (down) with each of these rows of the table (across)."""
         return asks @ self.table[rows].T
 
-    def blur(self, asks: np.ndarray) -> np.ndarray:
-        """About how far under the truth the scores of each query's nearest points may be."""
-        return 3 * (self.error * asks[:, -1] + self.least)
+    def excess(self, asks: np.ndarray) -> np.ndarray:
+        """With `growth`, how far a squared distance can be above its score.
+
+        The gap is at most 2 × `error` × (|x|² + |q|²), and |x|² ≤ 2 |q|² + 2 |q - x|².
+        """
+        return self.growth * (7 * self.error * asks[:, -1].astype(float) + 3 * self.least)
 
     def _write(self, rows: np.ndarray, values: np.ndarray, squares: np.ndarray) -> np.ndarray:
         """Store the rows and their squared lengths. Say which were not too large to store."""
@@ -66,7 +70,7 @@ class ProductScores:
 class ManhattanScores:
     """Manhattan distances, measured one by one in float64, as no matrix product gives them."""
 
-    power, error = 1, 0.0
+    power, growth = 1, 1.0
 
     def __init__(self, points: np.ndarray, metric: Metric) -> None:
         self.table = metric.locate(points)
@@ -77,8 +81,9 @@ class ManhattanScores:
     def between(self, asks: np.ndarray, rows: slice) -> np.ndarray:
         return cdist(asks, self.table[rows], "cityblock")
 
-    def blur(self, asks: np.ndarray) -> np.ndarray:
-        return 1e-9 * np.abs(asks).sum(axis=1) + 1e-200
+    def excess(self, asks: np.ndarray) -> np.ndarray:
+        """None is needed. A little keeps a sieve's floor clear of its list, even at distance 0."""
+        return 1e-11 * np.abs(asks).sum(axis=1) + 1e-140
 
 
 Scores = ProductScores | ManhattanScores

@@ -1,7 +1,4 @@
-"""Shortlist by scoring points in bulk: all at once if they are few, or else a batch at a time.
-
-As in `shortlists`, each method returns a list of points and a floor for every query.
-"""
+"""Shortlist by scoring points in bulk: all at once if they are few, or else a batch at a time."""
 
 from contextlib import nullcontext
 
@@ -10,8 +7,9 @@ import numpy as np
 from knnlab.knn.boxes import Boxes
 from knnlab.knn.distances import Metric
 from knnlab.knn.hits import Hits
-from knnlab.knn.lowest import lowest
+from knnlab.knn.lowest import lowest, rounding_down
 from knnlab.knn.scores import fit_scores
+from knnlab.knn.shortlist import Shortlist
 from knnlab.knn.threads import chunks, one_core
 
 # This many scores at a time stay in the processor's cache.
@@ -25,7 +23,7 @@ class Scan:
     def __init__(self, points: np.ndarray, metric: Metric, fine: bool = False) -> None:
         self.scores = fit_scores(points, metric, fine)
 
-    def shortlist(self, queries: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+    def shortlist(self, queries: np.ndarray, width: int) -> Shortlist:
         scores = self.scores
         asks, doubt = scores.prepare(queries)
         # A small product stays on one core without being told.
@@ -34,15 +32,16 @@ class Scan:
                 lowest(scores.between(asks[block], slice(None)), width)
                 for block in chunks(len(asks), PAIRS // len(scores.table))
             ]
-        points, floor = map(np.concatenate, zip(*found, strict=True))
-        return points, np.maximum(floor - doubt, 0) ** (1 / scores.power)
+        points, values = map(np.concatenate, zip(*found, strict=True))
+        growth = scores.growth * rounding_down(len(scores.table), values.dtype)
+        return Shortlist(points, values, scores.power, doubt, growth, scores.excess(asks))
 
 
 class Sieve:
     """Scores one batch of points after another, and keeps only those that beat the best so far.
 
     If the batches are boxes, a query starts in the nearest, and skips all that are too far away.
-    A list runs on past `width` to take in ties, and the shorter lists are filled up with n.
+    A list runs on past `width` to take in ties.
     """
 
     def __init__(self, points: np.ndarray, metric: Metric, boxed: bool, fine: bool = False) -> None:
@@ -50,10 +49,11 @@ class Sieve:
         ordered = points.take(self.boxes.order, axis=0) if self.boxes else points
         self.scores = fit_scores(ordered, metric, fine)
 
-    def shortlist(self, queries: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+    def shortlist(self, queries: np.ndarray, width: int) -> Shortlist:
         scores, n = self.scores, len(self.scores.table)
         asks, doubt = scores.prepare(queries)
-        hits = Hits(n, width, 1e-4 + 3 * scores.error, scores.blur(asks))
+        excess = scores.excess(asks)
+        hits = Hits(n, width, scores.growth * 1.0001, (1.1 * excess).astype(asks.dtype))
 
         def sift(who: np.ndarray, batch: slice, first: bool = False) -> None:
             for some in chunks(len(who), max(PAIRS // (batch.stop - batch.start), 32)):
@@ -71,10 +71,11 @@ class Sieve:
             gaps[home, np.arange(len(home))] = np.inf
             for i in np.flatnonzero((gaps < hits.limit).any(axis=1)):
                 sift((gaps[i] < hits.limit).nonzero()[0], batches[i])
-        points = hits.lists()
+        points, values = hits.lists()
         if self.boxes:
             points = np.where(points < n, self.boxes.order.take(points, mode="clip"), n)
-        return points, np.maximum(hits.limit - doubt, 0) ** (1 / scores.power)
+        growth = scores.growth * hits.rounding_down
+        return Shortlist(points, values, scores.power, doubt, growth, excess)
 
     def _batches(self, queries: np.ndarray, width: int) -> tuple[list[slice], np.ndarray]:
         """Cut the table into runs of `width` rows or more. Give each query's gap to each run."""

@@ -21,8 +21,8 @@ from knnlab.knn.measuring import BLOCK, measure, similar_lengths
 from knnlab.knn.memory import Memory, Neighbours
 from knnlab.knn.planning import Job, Plan
 from knnlab.knn.screens import Scan, Sieve
-from knnlab.knn.shortlists import Line, Tree
-from knnlab.knn.threads import run_all
+from knnlab.knn.threads import chunks, run_all
+from knnlab.knn.trees import Line, Tree
 
 METHODS: dict[str, Callable[..., Line | Tree | Scan | Sieve]] = {
     "line": Line,
@@ -41,13 +41,20 @@ class Search:
         self._methods: dict[tuple[str, bool], Line | Tree | Scan | Sieve] = {}
 
     def answer(
-        self, queries: np.ndarray, k: int, decide: Callable[[Neighbours], np.ndarray], room: int = 1
+        self,
+        queries: np.ndarray,
+        k: int,
+        decide: Callable[[Neighbours], np.ndarray],
+        room: int = 1,
+        rough: bool = False,
     ) -> np.ndarray:
         """Find the neighbours a block at a time, and stack what `decide` makes of each block.
 
-        `room` is how many numbers `decide` holds for each query, if that can be large.
+        `room` is how many numbers `decide` holds for each query, if that can be large. `rough`
+        says that it needs to know only who the neighbours are, and not how far away. Those that
+        are surely among the k nearest may then come unmeasured, at distance 0.
         """
-        job = Job(np.ascontiguousarray(queries), self.memory, self.metric, int(k))
+        job = Job(np.ascontiguousarray(queries), self.memory, self.metric, int(k), rough)
         plan = planning.first_plan(job)
         if plan.width < job.n:
             self._method(plan)  # Build it now, or each thread would build its own.
@@ -67,6 +74,13 @@ class Search:
         run_all(work, blocks, "Finding neighbours" if len(blocks) > 50 else "")
         return result
 
+    def measured(self, near: Neighbours, queries: np.ndarray) -> Neighbours:
+        """Fill in the distances that a rough search left out."""
+        if self.memory.merged:  # Then no search is rough.
+            return near
+        points = np.where(near.counts > 0, near.points, len(self.memory.points))
+        return measure(self.memory, self.metric, queries, near.queries, points)
+
     def _neighbours(
         self, job: Job, which: np.ndarray, plan: Plan, most: int
     ) -> Iterator[Neighbours]:
@@ -74,9 +88,18 @@ class Search:
         to_try = [(which, plan)]
         while to_try:
             which, plan = to_try.pop()
-            lists, floors = self._shortlist(job.queries.take(which, axis=0), plan)
+            lists, floors, known = self._shortlist(job, which, plan)
+            if (settled := known == job.k).any():
+                for some in np.array_split(settled.nonzero()[0], len(chunks(settled.sum(), most))):
+                    points = lists[some, : job.k]
+                    yield self.memory.recall(which[some], np.zeros(points.shape), points)
+                if settled.all():
+                    continue
+                which, lists, floors, known = (a[~settled] for a in (which, lists, floors, known))
             for some, points in similar_lengths(lists, job.n, most):
-                near = measure(self.memory, self.metric, job.queries, which[some], points)
+                near = measure(
+                    self.memory, self.metric, job.queries, which[some], points, known[some].min()
+                )
                 # A list is sure if nothing off it could beat its k-th row, or tie with it.
                 kth = ties.kth_distance(near.distances, near.counts, job.k)[:, 0]
                 sure = ties.tied_with(kth)[1] < floors[some]
@@ -87,13 +110,20 @@ class Search:
                 if len(near.queries):
                     yield near
 
-    def _shortlist(self, queries: np.ndarray, plan: Plan) -> tuple[np.ndarray, np.ndarray]:
-        """Return a list of points for each query, and the floor under everything else."""
-        n, count = len(self.memory.points), len(queries)
-        if plan.width >= n:
-            return np.arange(n)[None].repeat(count, axis=0), np.full(count, np.inf)
-        points, floor = self._method(plan).shortlist(self.metric.locate(queries), plan.width)
-        return points, self.metric.allow_for_rounding(floor, queries, len(self.memory.y))
+    def _shortlist(self, job: Job, which: np.ndarray, plan: Plan) -> tuple[np.ndarray, ...]:
+        """Return the lists, their floors, and how many points on each need not be measured."""
+        known = np.zeros(len(which), int)
+        if plan.width >= job.n:
+            return np.arange(job.n)[None].repeat(len(which), axis=0), known + np.inf, known
+        queries = job.queries.take(which, axis=0)
+        located = self.metric.locate(queries)
+        found = self._method(plan).shortlist(located, plan.width)
+        share, amount = self.metric.rounding(queries, located, len(self.memory.y))
+        if job.rough:
+            # A point well under the least distance of the (k + 1)-th has a place of its own.
+            well_under = found.at_least(job.k) * (1 - 2 * share - 3 * ties.TOLERANCE) - 2 * amount
+            known = found.count_under(well_under, job.k)
+        return found.points, found.at_least(-1) * (1 - share) - amount, known
 
     def _method(self, plan: Plan) -> Line | Tree | Scan | Sieve:
         """Build a method when it is first needed, and keep it."""

@@ -7,49 +7,54 @@ from numpy.testing import assert_array_equal
 from knnlab import KNNRegressor
 from knnlab.knn import hits, screens
 from knnlab.knn.boxes import Boxes
-from knnlab.knn.planning import Plan
+from knnlab.knn.planning import Job, Plan
 from tests.knn import oracle
 from tests.knn.tables import KINDS, table
 
 
-def shortlist(X, queries, plan, **space):
-    """Return the lists, their floors, and every true distance."""
+def shortlist(X, queries, plan, k=1, **space):
+    """Return the lists, their floors, how many points go unmeasured, and every true distance."""
     search = KNNRegressor(**space).fit(X, np.zeros(len(X)))._search
     true = oracle.distances(search.memory.points, queries, **space)
-    return *search._shortlist(queries, plan), true
+    job = Job(queries, search.memory, search.metric, k, rough=True)
+    return *search._shortlist(job, np.arange(len(queries)), plan), true
 
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
 @pytest.mark.parametrize("method", ["line", "tree", "scan", "sieve", "boxes"])
-def test_nothing_off_the_list_is_under_the_floor(monkeypatch, kind, metric, method):
+def test_a_floor_holds_and_an_unmeasured_point_has_a_whole_place(monkeypatch, kind, metric, method):
     monkeypatch.setattr(screens, "PAIRS", 2**12)
     monkeypatch.setattr(screens, "SMALLEST_BATCH", 60)
     monkeypatch.setattr(hits, "ROOM_FOR_TIES", 4)
     for seed, (p, width) in enumerate([(2, 1), (5, 7), (11, 30), (3, 150)]):
         X, _, _, queries = table(kind, 1500, 1 if method == "line" else p, 40, seed)
         X = X[X[:, 0].argsort()]  # Each batch is then nearer than the last, for some queries.
-        lists, floors, true = shortlist(X, queries, Plan(method, width), scale=None, metric=metric)
+        k, plan = width // 2 + 1, Plan(method, width)
+        *found, true = shortlist(X, queries, plan, k, scale=None, metric=metric)
         n = true.shape[1]
-        for points, floor, distances in zip(lists, floors, true, strict=True):
+        for points, floor, known, distances in zip(*found, true, strict=True):
             points = points[points < n]
             assert len(set(points)) == len(points) >= min(width, n)
             assert (np.delete(distances, points) >= floor).all()
+            if known:
+                assert (oracle.places(distances, k, "share")[points[:known]] == 1).all()
 
 
 @pytest.mark.parametrize("method", ["line", "tree", "scan", "sieve", "boxes"])
 def test_on_easy_data_the_first_list_is_right_and_its_floor_shows_it(method):
     X, _, _, queries = table("normal", 5000, 1 if method == "line" else 4, 200)
-    lists, floors, true = shortlist(X, queries, Plan(method, 12), scale=None)
+    lists, floors, known, true = shortlist(X, queries, Plan(method, 12), 10, scale=None)
     for points, distances in zip(lists, true, strict=True):
         assert set(distances.argsort()[:10]) <= set(points)
     assert (floors > np.sort(true)[:, 9]).all()
+    assert np.mean(known == 10) > 0.9
 
 
 @pytest.mark.parametrize("method", ["sieve", "boxes"])
 def test_a_sieve_takes_in_every_tie_at_the_first_try(method):
     X, _, _, queries = table("binary", 5000, 18, 50)
-    lists, floors, true = shortlist(X, queries, Plan(method, 10), scale=None)
+    lists, floors, _, true = shortlist(X, queries, Plan(method, 10), scale=None)
     tenth = np.sort(true)[:, 9]
     assert_array_equal((lists < true.shape[1]).sum(axis=1), (true <= tenth[:, None]).sum(axis=1))
     assert (floors > tenth).all()

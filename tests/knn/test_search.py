@@ -99,13 +99,15 @@ def test_a_row_too_large_for_float32_is_still_found(monkeypatch, method):
         {"weights": "similarity", "distance_ties": "all"},
         {"distance_ties": "first"},
         {"vote_ties": "distance"},
+        {"distance_ties": "all", "vote_ties": "nearest"},
     ],
     ids=lambda options: " ".join(options.values()),
 )
-def test_ties_of_every_length_give_the_same_answers_by_every_method(monkeypatch, method, options):
+@pytest.mark.parametrize("p", [6, 9], ids=["repeated rows", "distinct rows"])
+def test_ties_of_every_length_give_one_answer_by_every_method(monkeypatch, method, options, p):
     rng = np.random.default_rng(0)
-    # Survey answers, some repeated, beside measurements that never tie.
-    X = np.r_[rng.integers(3, size=(800, 6)), rng.normal(5, size=(300, 6))]
+    # Survey answers beside measurements that never tie.
+    X = np.r_[rng.integers(3, size=(800, p)), rng.normal(5, size=(300, p))]
     X, classes, y = rng.permutation(X), rng.integers(3, size=900), rng.normal(size=900)
     X, queries = X[:900], X[900:]
     shared = {name: value for name, value in options.items() if name != "vote_ties"}
@@ -128,10 +130,11 @@ def test_ties_of_every_length_give_the_same_answers_by_every_method(monkeypatch,
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
-@pytest.mark.parametrize("p", [1, 2, 3, 5, 8, 9])
-def test_other_queries_do_not_change_even_the_last_digit(metric, p):
-    X, y, _, queries = table("normal", 3000, p, queries=4500)
-    model = KNNRegressor(11, metric=metric, weights="distance").fit(X, y)
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("p", [1, 2, 5, 9, 200])
+def test_other_queries_do_not_change_even_the_last_digit(metric, weights, p):
+    X, y, _, queries = table("normal", 500 if p > 9 else 3000, p, queries=3100)
+    model = KNNRegressor(11, metric=metric, weights=weights).fit(X, y)
     alone = [model.predict(query[None])[0] for query in queries[::150]]
     assert_array_equal(model.predict(queries)[::150], alone)
 
@@ -140,6 +143,7 @@ def test_other_queries_do_not_change_even_the_last_digit(metric, p):
 def test_memory_is_bounded_when_every_row_ties(monkeypatch, method):
     monkeypatch.setattr(planning, "first_plan", lambda job: planning.Plan(method, job.needed))
     monkeypatch.setattr(screens, "PAIRS", 2**16)
+    monkeypatch.setattr(planning, "BLOCK", 2**15)
     corners = (np.arange(2**12)[:, None] >> np.arange(12)) % 2
     model = KNNRegressor(scale=None).fit(corners, corners.sum(axis=1))
     tracemalloc.start()

@@ -1,14 +1,11 @@
-"""Quick ways to shortlist the points near a query when there are few columns.
-
-Each returns `width` points for every query, and a *floor*: a distance that no point left off the
-list can be under. The list may be a little wrong, but the floor never is.
-"""
+"""Shortlist by the order of the points, which is quickest when there are few columns."""
 
 import numpy as np
 from scipy.spatial import cKDTree
 
 from knnlab.knn.distances import Metric
-from knnlab.knn.lowest import lowest
+from knnlab.knn.lowest import lowest, rounding_down
+from knnlab.knn.shortlist import Shortlist
 
 
 class Line:
@@ -20,7 +17,7 @@ class Line:
         self.values = values[self.order]
         self.middles: dict[int, np.ndarray] = {}
 
-    def shortlist(self, queries: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+    def shortlist(self, queries: np.ndarray, width: int) -> Shortlist:
         span, x = width + 1, queries[:, 0]
         # The best run moves one place up when the query passes half-way between the point that
         # it would lose and the point that it would gain.
@@ -29,8 +26,9 @@ class Line:
         start, rising = np.empty(len(x), int), x.argsort()  # Sorted values are found much faster.
         start[rising] = self.middles[span].searchsorted(x[rising])
         gaps = self.values.take(start + np.arange(span)[:, None]) - x
-        places, floor = lowest(np.abs(gaps.T, order="C"), width)
-        return self.order.take(start[:, None] + places), floor
+        places, gaps = lowest(np.abs(gaps.T, order="C"), width)
+        points = self.order.take(start[:, None] + places)
+        return Shortlist(points, gaps, growth=rounding_down(span, gaps.dtype))
 
 
 class Tree:
@@ -41,6 +39,6 @@ class Tree:
         self.tree = cKDTree(metric.locate(points), leaf, balanced_tree=False, compact_nodes=False)
         self.power = 1 if metric.manhattan else 2
 
-    def shortlist(self, queries: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+    def shortlist(self, queries: np.ndarray, width: int) -> Shortlist:
         distances, points = self.tree.query(queries, width + 1, p=self.power)
-        return points[:, :-1], distances[:, -1]
+        return Shortlist(points[:, :-1], distances)
