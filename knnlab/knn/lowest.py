@@ -6,6 +6,9 @@ Read as integers, positive floats keep their order, and negative ones come first
 
 import numpy as np
 
+# In longer rows, the positions would take too many of a float32's digits.
+LONGEST_IN_FLOAT32 = 2**13
+
 
 def lowest(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Return the places of the `count` lowest scores in each row, and the `count + 1` lowest.
@@ -13,6 +16,10 @@ def lowest(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     They come lowest first, but for `rounding_down`. The given scores are overwritten.
     """
     n = scores.shape[1]
+    if (count + 1) * (600 + n) < 7 * n:  # So few are wanted that it is quicker to look for each.
+        return _one_by_one(scores, count)
+    if n > LONGEST_IN_FLOAT32:
+        scores = scores.astype(float, copy=False)
     digits = (1 << (n - 1).bit_length()) - 1
     keys = as_integers(scores)
     keys &= ~digits
@@ -25,9 +32,20 @@ def lowest(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     return places, (keys[:, : count + 1] & ~digits).view(scores.dtype)
 
 
+def _one_by_one(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    rows = np.arange(len(scores))
+    places = np.empty((len(scores), count + 1), int)
+    values = np.empty(places.shape, scores.dtype)
+    for i in range(count + 1):
+        places[:, i] = best = scores.argmin(axis=1)
+        values[:, i], scores[rows, best] = scores[rows, best], np.inf
+    return places[:, :count], values
+
+
 def rounding_down(n: int, precision: np.dtype) -> float:
     """The largest factor by which `lowest` can shrink a score, in rows of n."""
-    return 1 + 2 ** (n - 1).bit_length() * float(np.finfo(precision).eps)
+    step = np.finfo(float if n > LONGEST_IN_FLOAT32 else precision).eps
+    return 1 + 2 ** (n - 1).bit_length() * float(step)
 
 
 def as_integers(scores: np.ndarray) -> np.ndarray:

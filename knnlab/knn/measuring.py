@@ -12,22 +12,25 @@ from knnlab.knn.threads import chunks
 BLOCK = 2**17
 
 
-def similar_lengths(
-    points: np.ndarray, blank: int, most: int
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Deal the lists into blocks of at `most` so many. Yield each block's positions and lists.
+def like_with_like(
+    lists: np.ndarray, known: np.ndarray, k: int, blank: int, most: int
+) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
+    """Deal the lists into blocks of at `most` so many, that need about the same work.
 
-    Lists of about the same length go together, so that little work is spent on blanks.
+    The first `known` points on each list need no measuring. For each block, yield its positions,
+    its lists without needless blanks, and how many points they can all skip.
     """
-    groups = [(np.arange(len(points)), points.shape[1])]
-    if points.size > 4000 and points[:, -1].max() == blank:
-        lengths = (points < blank).sum(axis=1)
+    settled, rest = (known == k).nonzero()[0], (known < k).nonzero()[0]
+    groups = [(settled, k), (rest, lists.shape[1])]
+    if len(rest) * lists.shape[1] > 4000 and lists[:, -1].max() == blank:
+        lengths = (lists[rest] < blank).sum(axis=1)
         doublings = np.log2(lengths / (lengths.min() + 2)).round().clip(min=0)
-        members = [np.flatnonzero(doublings == each) for each in np.unique(doublings)]
-        groups = [(some, lengths[some].max()) for some in members]
-    for some, width in groups:
-        for block in chunks(len(some), min(BLOCK // width, most)):
-            yield some[block], points[some[block], :width]
+        alike = [doublings == each for each in np.unique(doublings)]
+        groups[1:] = [(rest[some], lengths[some].max()) for some in alike]
+    for members, width in groups:
+        for block in chunks(len(members), min(BLOCK // width, most)):
+            some = members[block]
+            yield some, lists[some, :width], known[some].min()
 
 
 def measure(
@@ -44,6 +47,8 @@ def measure(
     """
     count, width = points.shape
     distances = np.zeros((count, width))
+    if skip == width:
+        return memory.recall(which, distances, points)
     for block in chunks(count, BLOCK // ((width - skip) * queries.shape[1])):
         rows = memory.points.take(points[block, skip:], axis=0, mode="clip")
         distances[block, skip:] = metric.between(rows, queries.take(which[block], axis=0))

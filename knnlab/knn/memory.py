@@ -74,6 +74,12 @@ class Memory:
         return near._replace(counts=counts, responses=responses)
 
     @cached_property
+    def coarse(self) -> bool:
+        """Do values repeat down the columns? If not, distances seldom tie."""
+        some = self.points[:: len(self.points) // 48 + 1, [0, -1]].T.tolist()
+        return all(len(set(column)) < len(column) for column in some)
+
+    @cached_property
     def members(self) -> tuple[np.ndarray, np.ndarray]:
         """The rows listed point by point, each point's in row order, and where each starts."""
         return self.point_of_row.argsort(kind="stable"), self.counts.cumsum() - self.counts

@@ -8,9 +8,13 @@ from scipy.spatial.distance import cdist
 
 from knnlab.knn.boxes import cut_up
 from knnlab.knn.distances import Metric
+from knnlab.knn.lowest import LONGEST_IN_FLOAT32
 from knnlab.knn.measuring import BLOCK
 from knnlab.knn.memory import Memory, Neighbours
 from knnlab.knn.threads import chunks, cores
+
+# With fewer values than this to measure, finding out which to skip takes longer than it saves.
+WORTH_SKIPPING = 2000
 
 
 class Job:
@@ -21,7 +25,7 @@ class Job:
     ) -> None:
         self.queries, self.memory, self.metric, self.k = queries, memory, metric, k
         self.q, self.n, self.p = len(queries), len(memory.points), metric.dimensions
-        self.rough = rough and not memory.merged
+        self.rough = rough and not memory.merged and self.q * k * self.p > WORTH_SKIPPING
         self.needed = ceil(k / memory.fewest_copies)  # This many points are sure to hold k rows.
 
 
@@ -42,7 +46,7 @@ def first_plan(job: Job) -> Plan:
         return _line(job)
     best = min(_tree(job), _scan(job), _sieve(job), key=lambda plan: plan.microseconds)
     # Whether boxes help depends on the data, so look at it only if they might.
-    if _boxes(job, 2).microseconds < 0.9 * best.microseconds:
+    if job.q > 100 and _boxes(job, 2).microseconds < 0.9 * best.microseconds:
         return min(best, _boxes(job, _dimensions(job)), key=lambda plan: plan.microseconds)
     return best
 
@@ -65,7 +69,7 @@ def blocks(job: Job, plan: Plan) -> list[np.ndarray]:
     size = 4096 if plan.method == "boxes" else min(max(int(20_000 / plan.microseconds), 1024), 4096)
     threads = cores()
     count = threads * ceil(len(bounded(order, plan, size)) / threads)
-    if plan.method in ("tree", "boxes") and job.q > 3000:
+    if job.q > {"boxes": 3000, "tree": 10_000}.get(plan.method, np.inf):
         # Queries that lie together look at the same points, which are then in the cache.
         parts = max(count, 16) if plan.method == "tree" else count
         most = max(3 * job.q // (2 * parts), 200)
@@ -98,12 +102,12 @@ def _dimensions(job: Job) -> float:
 
 
 def _line(job: Job) -> Plan:
-    width = job.needed + 1 + job.needed // 16  # with room for a few ties
+    width = job.needed + job.memory.coarse * (1 + job.needed // 16)  # room for ties
     return Plan("line", width, 0.15 + 0.01 * width + _measuring(job, width))
 
 
 def _tree(job: Job) -> Plan:
-    width = job.needed + 1 + job.needed // 16
+    width = job.needed + job.memory.coarse * (1 + job.needed // 16)  # room for ties
     visited = 0.08 * (width + 7) ** 0.6 * 1.8 ** min(job.p, 30) * job.n**0.44
     walking = 0.15 + 0.07 * width + 0.0009 * (job.p + 3) * min(visited, job.n)
     # A handful of queries is often the first of many, which share the cost of building.
@@ -112,13 +116,14 @@ def _tree(job: Job) -> Plan:
 
 
 def _scan(job: Job) -> Plan:
-    width = job.needed + 1 + job.needed // 16 + (job.p > 16)
-    scoring = 0.05 + 0.003 * width + job.n * (_pair(job) + 0.0004) + 30 / job.q
-    return Plan("scan", width, scoring + _measuring(job, width) if job.n <= 8192 else np.inf)
+    width = job.needed + 1 + job.needed // 16 + (job.p > 16) + 2 * job.memory.coarse
+    picking = min(0.00008 * (width - 2), 0.0004) if job.n <= LONGEST_IN_FLOAT32 else 0.0012
+    scoring = 0.15 + 0.003 * width + job.n * (_pair(job) + picking) + min(30 + job.q, 150) / job.q
+    return Plan("scan", width, scoring + _measuring(job, width))
 
 
 def _sieve(job: Job) -> Plan:
-    scoring = 1 + 0.06 * job.needed + job.n * _pair(job) + 600 / job.q
+    scoring = 1 + 0.06 * job.needed + job.n * _pair(job) + min(200 + job.q, 600) / job.q
     return Plan("sieve", job.needed, scoring + _measuring(job, job.needed))
 
 

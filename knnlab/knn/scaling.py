@@ -91,7 +91,8 @@ def _mean_and_sd(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     guess = np.einsum("ij->j", X[::8]) / len(X[::8])  # near the mean, which keeps the sums small
 
     def sums(rows: slice) -> np.ndarray:
-        centred = X[rows] - guess
+        # NumPy is slow along a short last axis, so store a few columns one by one.
+        centred = np.subtract(X[rows], guess, order="F" if X.shape[1] <= 8 else "C")
         return np.array([np.einsum("ij->j", centred), np.einsum("ij,ij->j", centred, centred)])
 
     drift, squares = reduce(np.add, by_rows(sums, X))

@@ -65,6 +65,7 @@ class Sieve:
         with one_core(), np.errstate():
             np.setbufsize(256)  # NumPy then compares rows of scores where they lie, with no copy.
             batches, gaps = self._batches(queries, width)
+            # Each query's nearest batch sets its limit. Then it visits those within that limit.
             home = gaps.argmin(axis=0)
             for i in np.unique(home):
                 sift((home == i).nonzero()[0], batches[i], first=True)
@@ -82,7 +83,6 @@ class Sieve:
         if self.boxes and np.diff(self.boxes.edges).min() >= width:
             edges = self.boxes.edges
             return list(map(slice, edges, edges[1:])), self.boxes.gaps(queries, self.scores.power)
-        batches = chunks(
-            len(self.scores.table), max(PAIRS // len(queries), SMALLEST_BATCH, 8 * width)
-        )
+        size = max(PAIRS // len(queries), SMALLEST_BATCH, 64 * width)
+        batches = chunks(len(self.scores.table), size)
         return batches, np.zeros((len(batches), len(queries)))

@@ -6,6 +6,9 @@
    Otherwise that query is tried again, with a longer list or a finer method.
 
 So the quick method decides how long a search takes, and never what it finds.
+
+Where neighbours all count alike, step 2 passes over those that the quick method has already shown
+to be among the k nearest.
 """
 
 from collections.abc import Callable, Iterator
@@ -17,11 +20,11 @@ import numpy as np
 
 from knnlab.knn import planning, ties
 from knnlab.knn.distances import Metric
-from knnlab.knn.measuring import BLOCK, measure, similar_lengths
+from knnlab.knn.measuring import BLOCK, like_with_like, measure
 from knnlab.knn.memory import Memory, Neighbours
 from knnlab.knn.planning import Job, Plan
 from knnlab.knn.screens import Scan, Sieve
-from knnlab.knn.threads import chunks, run_all
+from knnlab.knn.threads import run_all
 from knnlab.knn.trees import Line, Tree
 
 METHODS: dict[str, Callable[..., Line | Tree | Scan | Sieve]] = {
@@ -89,17 +92,8 @@ class Search:
         while to_try:
             which, plan = to_try.pop()
             lists, floors, known = self._shortlist(job, which, plan)
-            if (settled := known == job.k).any():
-                for some in np.array_split(settled.nonzero()[0], len(chunks(settled.sum(), most))):
-                    points = lists[some, : job.k]
-                    yield self.memory.recall(which[some], np.zeros(points.shape), points)
-                if settled.all():
-                    continue
-                which, lists, floors, known = (a[~settled] for a in (which, lists, floors, known))
-            for some, points in similar_lengths(lists, job.n, most):
-                near = measure(
-                    self.memory, self.metric, job.queries, which[some], points, known[some].min()
-                )
+            for some, points, skip in like_with_like(lists, known, job.k, job.n, most):
+                near = measure(self.memory, self.metric, job.queries, which[some], points, skip)
                 # A list is sure if nothing off it could beat its k-th row, or tie with it.
                 kth = ties.kth_distance(near.distances, near.counts, job.k)[:, 0]
                 sure = ties.tied_with(kth)[1] < floors[some]

@@ -20,7 +20,7 @@ _sharing = threading.Event()  # set while `run_all` has every core busy
 
 def cores() -> int:
     """One inside a worker, ours or someone else's. Otherwise as many as NumPy itself may use."""
-    if _sharing.is_set() or not _in_main_thread() or get_active_backend()[0].nesting_level:
+    if not _in_charge() or get_active_backend()[0].nesting_level:
         return 1
     return min([_cpus(), *(library.num_threads for library in blas().lib_controllers)])
 
@@ -66,11 +66,11 @@ def by_rows(work: Callable[[slice], Any], table: np.ndarray) -> list:
 
 def one_core() -> AbstractContextManager:
     """Keep matrix products to one core. Only the main thread may change such a shared setting."""
-    return blas().limit(limits=1) if _in_main_thread() else nullcontext()
+    return blas().limit(limits=1) if _in_charge() else nullcontext()
 
 
-def _in_main_thread() -> bool:
-    return threading.current_thread() is threading.main_thread()
+def _in_charge() -> bool:
+    return threading.current_thread() is threading.main_thread() and not _sharing.is_set()
 
 
 @cache

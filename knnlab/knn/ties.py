@@ -37,12 +37,11 @@ def places(distances: np.ndarray, counts: np.ndarray, k: int, rule: str) -> np.n
     >>> places(np.array([[1.0, 2, 2, 3]]), np.array([[1, 1, 1, 1]]), k=2, rule="share")
     array([[1. , 0.5, 0.5, 0. ]])
     """
+    if counts.sum() == int(k) * len(counts):  # There is a place for every row.
+        return counts.astype(float)
     low, high = tied_with(kth_distance(distances, counts, k))
-    reached = counts * (distances <= high)
-    if reached.sum() == int(k) * len(reached):  # There is a place for every row, as is usual.
-        return reached.astype(float)
     nearer = counts * (distances < low)
-    tied = reached - nearer
+    tied = counts * (distances <= high) - nearer
     share = tied_share(k, nearer.sum(axis=1), tied.sum(axis=1), rule)
     return nearer + tied * share[:, None]
 

@@ -35,7 +35,7 @@ class Tree:
     """A k-d tree, which skips whole boxes of points. It is quickest with few columns."""
 
     def __init__(self, points: np.ndarray, metric: Metric) -> None:
-        leaf = min(max(20 * metric.dimensions - 20, 20), 48) if len(points) < 100_000 else 64
+        leaf = 32 if points.size < 50_000 else 64  # how many points the smallest boxes hold
         self.tree = cKDTree(metric.locate(points), leaf, balanced_tree=False, compact_nodes=False)
         self.power = 1 if metric.manhattan else 2
 

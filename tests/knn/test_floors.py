@@ -5,11 +5,16 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from knnlab import KNNRegressor
-from knnlab.knn import hits, screens
+from knnlab.knn import hits, planning, screens
 from knnlab.knn.boxes import Boxes
 from knnlab.knn.planning import Job, Plan
 from tests.knn import oracle
 from tests.knn.tables import KINDS, table
+
+
+@pytest.fixture(autouse=True)
+def skip_measuring_in_small_jobs_too(monkeypatch):
+    monkeypatch.setattr(planning, "WORTH_SKIPPING", 0)
 
 
 def shortlist(X, queries, plan, k=1, **space):
@@ -27,7 +32,7 @@ def test_a_floor_holds_and_an_unmeasured_point_has_a_whole_place(monkeypatch, ki
     monkeypatch.setattr(screens, "PAIRS", 2**12)
     monkeypatch.setattr(screens, "SMALLEST_BATCH", 60)
     monkeypatch.setattr(hits, "ROOM_FOR_TIES", 4)
-    for seed, (p, width) in enumerate([(2, 1), (5, 7), (11, 30), (3, 150)]):
+    for seed, (p, width) in enumerate([(2, 1), (4, 3), (5, 7), (11, 30), (3, 150)]):
         X, _, _, queries = table(kind, 1500, 1 if method == "line" else p, 40, seed)
         X = X[X[:, 0].argsort()]  # Each batch is then nearer than the last, for some queries.
         k, plan = width // 2 + 1, Plan(method, width)
@@ -42,8 +47,9 @@ def test_a_floor_holds_and_an_unmeasured_point_has_a_whole_place(monkeypatch, ki
 
 
 @pytest.mark.parametrize("method", ["line", "tree", "scan", "sieve", "boxes"])
-def test_on_easy_data_the_first_list_is_right_and_its_floor_shows_it(method):
-    X, _, _, queries = table("normal", 5000, 1 if method == "line" else 4, 200)
+@pytest.mark.parametrize("n", [3000, 20_000])
+def test_on_easy_data_the_first_list_is_right_and_its_floor_shows_it(method, n):
+    X, _, _, queries = table("normal", n, 1 if method == "line" else 4, 100)
     lists, floors, known, true = shortlist(X, queries, Plan(method, 12), 10, scale=None)
     for points, distances in zip(lists, true, strict=True):
         assert set(distances.argsort()[:10]) <= set(points)

@@ -24,6 +24,7 @@ def force(monkeypatch, method):
     monkeypatch.setattr(planning, "first_plan", plan)
     monkeypatch.setattr(screens, "PAIRS", 2**11)  # so that small tables take many batches
     monkeypatch.setattr(screens, "SMALLEST_BATCH", 100)
+    monkeypatch.setattr(planning, "WORTH_SKIPPING", 0)
 
 
 @pytest.mark.parametrize("kind", KINDS)
