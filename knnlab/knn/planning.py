@@ -102,12 +102,12 @@ def _dimensions(job: Job) -> float:
 
 
 def _line(job: Job) -> Plan:
-    width = job.needed + job.memory.coarse * (1 + job.needed // 16)  # room for ties
+    width = _with_room_for_ties(job)
     return Plan("line", width, 0.15 + 0.01 * width + _measuring(job, width))
 
 
 def _tree(job: Job) -> Plan:
-    width = job.needed + job.memory.coarse * (1 + job.needed // 16)  # room for ties
+    width = _with_room_for_ties(job)
     visited = 0.08 * (width + 7) ** 0.6 * 1.8 ** min(job.p, 30) * job.n**0.44
     walking = 0.15 + 0.07 * width + 0.0009 * (job.p + 3) * min(visited, job.n)
     # A handful of queries is often the first of many, which share the cost of building.
@@ -133,6 +133,10 @@ def _boxes(job: Job, dimensions: float) -> Plan:
     scoring = 0.7 + 0.05 * job.needed + (1.2 * visited + 80 * job.n / box) * _pair(job)
     building = (2000 + job.n * (0.13 + 0.011 * job.p)) / job.q
     return Plan("boxes", job.needed, scoring + building + _measuring(job, job.needed))
+
+
+def _with_room_for_ties(job: Job) -> int:
+    return job.needed + job.memory.coarse * (2 + job.needed // 4)
 
 
 def _pair(job: Job) -> float:

@@ -16,6 +16,10 @@ from knnlab.knn.threads import chunks, one_core
 PAIRS = 2**19
 SMALLEST_BATCH = 1536
 
+# Once it has freed one large array, Linux's C library keeps freed memory for the next batch.
+# Until then it hands it back to the system every time, and a search takes up to half as long again.
+np.empty(2**21)
+
 
 class Scan:
     """Scores every point, and keeps the lowest."""
