@@ -35,7 +35,8 @@ class Metric:
             # NumPy is slow along a short last axis, so store each column in one piece.
             rows = np.ascontiguousarray(rows.transpose(2, 0, 1)).transpose(1, 2, 0)
         rows -= queries[:, None]
-        mapped = self._map(rows)
+        # One large matrix product would round a row according to its place in the list.
+        mapped = self._map(rows[:, :, None])[:, :, 0]
         if self.manhattan:
             return np.einsum("qij->qi", np.abs(mapped, out=mapped))
         return np.sqrt(np.einsum("qij,qij->qi", mapped, mapped))

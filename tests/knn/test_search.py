@@ -63,6 +63,19 @@ def test_mahalanobis_matches_the_definition(monkeypatch, kind, method):
     assert_allclose(KNNRegressor(7, metric="mahalanobis").fit(X, y).predict(queries), expected)
 
 
+@pytest.mark.parametrize("method", METHODS[1:])
+@pytest.mark.parametrize("p", [4, 18])
+def test_whitening_rounds_alike_in_lists_of_any_length(monkeypatch, method, p):
+    # Only one direction counts here, so the differences within a cluster all but cancel.
+    X, y, _, queries = table("far clusters", 242, p, queries=40)
+    answers = []
+    for each in (method, "all"):
+        force(monkeypatch, each)
+        model = KNNRegressor(69, metric="mahalanobis", weights="distance")
+        answers.append(model.fit(X, y).predict(queries))
+    assert_array_equal(*answers)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("p", [2, 12])
 def test_a_large_batch_agrees_with_the_definition_and_with_one_thread(kind, p):
@@ -130,7 +143,7 @@ def test_ties_of_every_length_give_one_answer_by_every_method(monkeypatch, metho
         assert_array_equal(found, expected)
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "mahalanobis"])
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
 @pytest.mark.parametrize("p", [1, 2, 5, 9, 200])
 def test_other_queries_do_not_change_even_the_last_digit(metric, weights, p):
