@@ -7,12 +7,10 @@ import argparse
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pkgutil import iter_modules
-from statistics import geometric_mean
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,79 +18,14 @@ from sklearn.model_selection import KFold, train_test_split
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from benchmarks import peers
-from benchmarks.timing import duration, print_table, race
+from benchmarks.jobs import draw, fit_predict
+from benchmarks.shapes import sampled, shapes
+from benchmarks.timing import Rows, beside, duration, print_table, race, require
 from knnlab import KNNClassifier, KNNRegressor, choose_k, datasets, practice
 from knnlab.practice.checker import Exercise
 
-Rows = Iterator[list[str]]
-
 K = 16
 PREDICTORS = ["age", "bmi", "waist", "bp"]
-# Rows, queries, columns, k, and how the columns are drawn.
-SHAPES = [
-    (200, 40_000, 2, K, "normal"),
-    (100_000, 20_000, 5, K, "normal"),
-    (20_000, 5_000, 10, K, "normal"),
-    (20_000, 5_000, 30, K, "normal"),
-    (50_000, 2_000, 100, K, "normal"),
-    (20_000, 2_000, 784, K, "normal"),
-    (5_000, 5_000, 1, 5, "normal"),
-    (300_000, 30_000, 3, 1, "uniform"),
-    (30_000, 3_000, 7, 50, "uniform"),
-    (100_000, 10_000, 12, 10, "correlated"),
-    (1_500, 1_500, 64, 5, "uniform"),
-    (8_000, 8_000, 20, 100, "clustered"),
-    (5_000, 1_000, 300, 3, "correlated"),
-    (3_000, 700, 2, 7, "normal"),
-    (2_500, 600, 130, 5, "normal"),
-]
-
-
-def draw(n: int, p: int, kind: str = "normal") -> tuple[np.ndarray, np.ndarray]:
-    """Return n rows of p columns, and a noisy response."""
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(n, p))
-    if kind == "uniform":
-        X = rng.random((n, p))
-    elif kind == "correlated":
-        X = 0.05 * X + rng.normal(size=(n, 3)) @ rng.normal(size=(3, p))
-    elif kind == "clustered":
-        X += 5 * rng.normal(size=(20, p))[rng.integers(20, size=n)]
-    elif kind in ("binary", "five-point"):
-        X = rng.integers(2 if kind == "binary" else 5, size=(n, p)).astype(float)
-    return X, np.sin(X[:, 0]) + X[:, -1] + rng.normal(size=n)
-
-
-def fit_predict(model: Any, X: Any, y: Any, queries: Any) -> np.ndarray:
-    return model.fit(X, y).predict(queries)
-
-
-def require(agreed: Any, what: str) -> None:
-    if not agreed:
-        sys.exit(f"The answers disagree: {what}.")
-
-
-def beside(peer: float, ours: float) -> str:
-    return f"{duration(peer)} ({peer / ours:.1f}×)"
-
-
-def shapes() -> Rows:
-    """Fit and predict"""
-    yield ["Rows, queries, columns", "k", "Data", "knnlab", "scikit-learn", "faiss"]
-    gains = []
-    for n, queries, p, k, kind in SHAPES:
-        X, y = draw(n + queries, p, kind)
-        # knnlab standardises as it always does. The peers are handed columns already scaled.
-        X /= X[:n].std(axis=0, ddof=1)
-        job = X[:n], y[:n], X[n:]
-        models = [KNNRegressor(k), KNeighborsRegressor(k), *[peers.Faiss(k)] * (p >= 10)]
-        times, answers = race(*(partial(fit_predict, model, *job) for model in models))
-        require(np.allclose(answers[0], answers[1]), f"scikit-learn, {p} columns")
-        require(np.isclose(answers[0], answers[-1]).mean() > 0.95, f"faiss, {p} columns")
-        gains.append(times[1] / times[0])
-        rivals = [beside(time, times[0]) for time in times[1:]]
-        yield [f"{n:,}, {queries:,}, {p}", str(k), kind, duration(times[0]), *rivals, ""][:6]
-    yield ["Geometric mean", "", "", "", f"{geometric_mean(gains):.1f}×", ""]
 
 
 def choosing() -> Rows:
@@ -227,7 +160,7 @@ def python(*arguments: str) -> str:
 # `large` comes first because a child process inherits its parent's record of peak memory.
 SECTIONS: dict[str, Callable[[], Rows]] = {
     section.__name__: section
-    for section in (large, shapes, choosing, small, ties, learned, command)
+    for section in (large, shapes, sampled, choosing, small, ties, learned, command)
 }
 
 

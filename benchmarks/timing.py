@@ -1,8 +1,11 @@
 """Time rivals side by side, and print the result as Markdown."""
 
+import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
+
+Rows = Iterator[list[str]]
 
 
 def race(
@@ -34,6 +37,15 @@ def duration(seconds: float) -> str:
     if seconds >= 0.9995:
         return f"{seconds:.3g} s"
     return f"{seconds * 1e3:.3g} ms" if seconds >= 0.9995e-3 else f"{seconds * 1e6:.3g} µs"
+
+
+def require(agreed: Any, what: str) -> None:
+    if not agreed:
+        sys.exit(f"The answers disagree: {what}.")
+
+
+def beside(peer: float, ours: float) -> str:
+    return f"{duration(peer)} ({peer / ours:.1f}×)"
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
