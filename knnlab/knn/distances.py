@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -31,15 +32,15 @@ class Metric:
         Subtracting first and mapping afterwards keeps equal differences equal. The other way
         round, each row would be rounded on its own, and that can split a tie.
         """
-        if len(self.stretch) <= 8:
-            # NumPy is slow along a short last axis, so store each column in one piece.
+        narrow = len(self.stretch) <= 8
+        if narrow:  # NumPy is slow along a short last axis, so store each column in one piece.
             rows = np.ascontiguousarray(rows.transpose(2, 0, 1)).transpose(1, 2, 0)
         rows -= queries[:, None]
-        # One large matrix product would round a row according to its place in the list.
-        mapped = self._map(rows[:, :, None])[:, :, 0]
-        if self.manhattan:
-            return np.einsum("qij->qi", np.abs(mapped, out=mapped))
-        return np.sqrt(np.einsum("qij,qij->qi", mapped, mapped))
+        # Each row is mapped and added up alone, so its rounding does not depend on its list.
+        steps = self._map(rows[:, :, None])[:, :, 0]
+        (np.abs if self.manhattan else np.square)(steps, out=steps)
+        total = reduce(np.add, steps.transpose(2, 0, 1)) if narrow else np.einsum("qij->qi", steps)
+        return total if self.manhattan else np.sqrt(total)
 
     def locate(self, rows: np.ndarray) -> np.ndarray:
         """Give rows new coordinates, in which plain distance is this metric but for rounding."""

@@ -11,9 +11,9 @@ LONGEST_IN_FLOAT32 = 2**13
 
 
 def lowest(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return the places of the `count` lowest scores in each row, and the `count + 1` lowest.
+    """Return where each row's `count` lowest scores lie, and the values of those and the next.
 
-    They come lowest first, but for `rounding_down`. The given scores are overwritten.
+    Values may be rounded down a little, so close scores may swap. `scores` is overwritten.
     """
     n = scores.shape[1]
     if (count + 1) * (600 + n) < 7 * n:  # So few are wanted that it is quicker to look for each.

@@ -17,7 +17,8 @@ class Neighbours(NamedTuple):
     """The points near some queries: a row for each query, nearest first.
 
     It holds the k nearest rows and all that tie with the k-th, and may hold more. A short list
-    ends in blanks, which are further away than its points and have a count of 0.
+    ends in blanks, which are further away than its points and have a count of 0. After a rough
+    search, points that are surely among the k nearest come first, at a stand-in distance of 0.
     """
 
     queries: np.ndarray  # which queries these are, by position
@@ -74,8 +75,8 @@ class Memory:
         return near._replace(counts=counts, responses=responses)
 
     @cached_property
-    def coarse(self) -> bool:
-        """Do values repeat down the columns? If not, distances seldom tie."""
+    def values_repeat(self) -> bool:
+        """Do the first and last columns repeat a value in a sample? If not, ties are rare."""
         some = self.points[:: len(self.points) // 48 + 1, [0, -1]].T.tolist()
         return all(len(set(column)) < len(column) for column in some)
 

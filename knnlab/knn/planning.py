@@ -116,7 +116,7 @@ def _tree(job: Job) -> Plan:
 
 
 def _scan(job: Job) -> Plan:
-    width = job.needed + 1 + job.needed // 16 + (job.p > 16) + 2 * job.memory.coarse
+    width = job.needed + 1 + job.needed // 16 + (job.p > 16) + 2 * job.memory.values_repeat
     picking = min(0.00008 * (width - 2), 0.0004) if job.n <= LONGEST_IN_FLOAT32 else 0.0012
     scoring = 0.15 + 0.003 * width + job.n * (_pair(job) + picking) + min(30 + job.q, 150) / job.q
     return Plan("scan", width, scoring + _measuring(job, width))
@@ -136,7 +136,7 @@ def _boxes(job: Job, dimensions: float) -> Plan:
 
 
 def _with_room_for_ties(job: Job) -> int:
-    return job.needed + job.memory.coarse * (2 + job.needed // 4)
+    return job.needed + job.memory.values_repeat * (2 + job.needed // 4)
 
 
 def _pair(job: Job) -> float:

@@ -95,5 +95,6 @@ def _mean_and_sd(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         centred = np.subtract(X[rows], guess, order="F" if X.shape[1] <= 8 else "C")
         return np.array([np.einsum("ij->j", centred), np.einsum("ij,ij->j", centred, centred)])
 
+    # drift / n is how far the true mean is from the guess, and corrects both results.
     drift, squares = reduce(np.add, by_rows(sums, X))
     return guess + drift / n, np.sqrt(np.maximum(squares - drift**2 / n, 0) / max(n - 1, 1))

@@ -1,6 +1,6 @@
 """Quick scores for many pairs of query and point at once.
 
-A score is about the distance raised to `power`. Rounding may put it under that, but never over.
+A score is about the distance raised to `power`. `Shortlist` says how far out it can be.
 """
 
 import numpy as np

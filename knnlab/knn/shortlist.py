@@ -12,8 +12,8 @@ class Shortlist(NamedTuple):
 
         score - doubt  ≤  distance ** power  ≤  score × growth + excess.
 
-    The scores rise along each row, and there is one more than there are points. That last score
-    is the *floor*: the left-hand bound holds with it for every point that is not on the list.
+    Counting negative scores as 0, they never fall along a row. There is one more score than there
+    are points, and the left-hand bound holds with that last score for every point off the list.
     A short list is filled up with *blanks*, which are numbered one past the last point.
     """
 
@@ -25,7 +25,10 @@ class Shortlist(NamedTuple):
     excess: np.ndarray | float = 0
 
     def at_least(self, place: int) -> np.ndarray:
-        """A distance that no point is under, except those before this place on each list."""
+        """A distance that no point is under, except those before this place on each list.
+
+        At the last place, -1, this is the *floor*.
+        """
         return np.maximum(self.scores[:, place] - self.doubt, 0, dtype=float) ** (1 / self.power)
 
     def count_under(self, distances: np.ndarray, k: int) -> np.ndarray:

@@ -2,10 +2,10 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, nullcontext
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,9 @@ from threadpoolctl import ThreadpoolController
 
 from knnlab.progress import progress
 
-_sharing = threading.Event()  # set while `run_all` has every core busy
-
 
 def cores() -> int:
-    """One inside a worker, ours or someone else's. Otherwise as many as NumPy itself may use."""
+    """How many threads to use: as many as NumPy may, or 1 if work is already being shared."""
     if not _in_charge() or get_active_backend()[0].nesting_level:
         return 1
     return min([_cpus(), *(library.num_threads for library in blas().lib_controllers)])
@@ -44,18 +42,22 @@ def run_all(
     turns = progress(blocks, label) if label else blocks
     if len(blocks) == 1 or not worth_sharing or (threads := cores()) == 1:
         return [work(block) for block in turns]
-    offers: list[Future] = []
-    # Each thread keeps one core busy, so it must start no more, even for its matrix products.
-    with one_core():
+    failed = False
+
+    def attempt(block: Any) -> Any:
+        nonlocal failed
         try:
-            _sharing.set()
-            offers.extend(_helpers(threads - 1).submit(work, block) for block in blocks)
-            # This thread works too, on every block that no helper has begun.
-            mine = [work(b) if offers[i].cancel() else None for i, b in enumerate(turns)]
-            return [mine[i] if o.cancelled() else o.result() for i, o in enumerate(offers)]
-        finally:
-            _sharing.clear()
-            wait([offer for offer in offers if not offer.cancel()])  # after an error or interrupt
+            return None if failed else work(block)
+        except BaseException:
+            failed = True
+            raise
+
+    # Each thread keeps one core busy, so it must start no more, even for its matrix products.
+    with one_core(), _helpers.hired(threads - 1) as pool:
+        offers = [pool.submit(attempt, block) for block in blocks]
+        # This thread works too, on every block that no helper has begun.
+        mine = [attempt(block) if offers[i].cancel() else None for i, block in enumerate(turns)]
+        return [mine[i] if offer.cancelled() else offer.result() for i, offer in enumerate(offers)]
 
 
 def by_rows(work: Callable[[slice], Any], table: np.ndarray) -> list:
@@ -70,7 +72,8 @@ def one_core() -> AbstractContextManager:
 
 
 def _in_charge() -> bool:
-    return threading.current_thread() is threading.main_thread() and not _sharing.is_set()
+    main = threading.main_thread()  # It counts as finished while Python shuts down.
+    return threading.current_thread() is main and main.is_alive() and not _helpers.busy
 
 
 @cache
@@ -80,24 +83,48 @@ def blas() -> ThreadpoolController:
 
 
 @cache
-def _helpers(count: int) -> ThreadPoolExecutor:
-    """Threads that wait for work, since starting one takes longer than many a search."""
-    pool, everyone = ThreadPoolExecutor(count, "knnlab"), threading.Barrier(count)
-
-    def settle(_: int) -> None:
-        # Some builds of NumPy keep this limit for each thread, and others for the whole process.
-        # So every helper sets it now, while the caller's `one_core` is there to lift it again.
-        blas().limit(limits=1)
-        everyone.wait()
-
-    list(pool.map(settle, range(count)))
-    return pool
-
-
-if hasattr(os, "register_at_fork"):  # A forked process has none of its parent's threads.
-    os.register_at_fork(after_in_child=_helpers.cache_clear)
-
-
-@cache
 def _cpus() -> int:
     return cpu_count()
+
+
+class _Helpers:
+    """Threads that wait for work, since starting one takes longer than many a search."""
+
+    def __init__(self) -> None:
+        self.pool: ThreadPoolExecutor | None = None
+        self.count, self.busy = 0, False
+
+    @contextmanager
+    def hired(self, count: int) -> Iterator[ThreadPoolExecutor]:
+        if count != self.count:
+            self.dismiss()
+        try:
+            self.busy = True
+            if self.pool is None:
+                self.pool, self.count = ThreadPoolExecutor(count, "knnlab"), count
+                # Some builds of NumPy keep a limit for each thread, and others for the process.
+                # So every helper sets it now, while the caller is there to lift it again.
+                everyone = threading.Barrier(count, timeout=10)
+                list(
+                    self.pool.map(lambda _: (blas().limit(limits=1), everyone.wait()), range(count))
+                )
+            yield self.pool
+        except BaseException:  # After an error or an interrupt, no work may go on unseen.
+            self.busy = False
+            self.dismiss()
+            raise
+        finally:
+            self.busy = False
+
+    def dismiss(self) -> None:
+        """End the threads, unless they are at work."""
+        if self.pool is not None and not self.busy:
+            pool, self.pool = self.pool, None
+            pool.shutdown(cancel_futures=True)
+
+
+_helpers = _Helpers()
+if hasattr(os, "register_at_fork"):  # Threads do not survive a fork, and Python warns of any.
+    os.register_at_fork(
+        before=_helpers.dismiss, after_in_child=partial(_Helpers.__init__, _helpers)
+    )

@@ -15,16 +15,17 @@ class Line:
         values = metric.locate(points)[:, 0]
         self.order = values.argsort()
         self.values = values[self.order]
-        self.middles: dict[int, np.ndarray] = {}
+        self.middles = np.empty(0)
 
     def shortlist(self, queries: np.ndarray, width: int) -> Shortlist:
         span, x = width + 1, queries[:, 0]
         # The best run moves one place up when the query passes half-way between the point that
         # it would lose and the point that it would gain.
-        if span not in self.middles:
-            self.middles[span] = (self.values[:-span] + self.values[span:]) / 2
+        middles = self.middles
+        if len(middles) != len(self.values) - span:
+            middles = self.middles = (self.values[:-span] + self.values[span:]) / 2
         start, rising = np.empty(len(x), int), x.argsort()  # Sorted values are found much faster.
-        start[rising] = self.middles[span].searchsorted(x[rising])
+        start[rising] = middles.searchsorted(x[rising])
         gaps = self.values.take(start + np.arange(span)[:, None]) - x
         places, gaps = lowest(np.abs(gaps.T, order="C"), width)
         points = self.order.take(start[:, None] + places)

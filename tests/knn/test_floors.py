@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 from knnlab import KNNRegressor
 from knnlab.knn import hits, planning, screens
 from knnlab.knn.boxes import Boxes
+from knnlab.knn.lowest import lowest, rounding_down
 from knnlab.knn.planning import Job, Plan
 from tests.knn import oracle
 from tests.knn.tables import KINDS, table
@@ -64,6 +65,18 @@ def test_a_sieve_takes_in_every_tie_at_the_first_try(method):
     tenth = np.sort(true)[:, 9]
     assert_array_equal((lists < true.shape[1]).sum(axis=1), (true <= tenth[:, None]).sum(axis=1))
     assert (floors > tenth).all()
+
+
+@pytest.mark.parametrize("precision", [np.float32, np.float64])
+@pytest.mark.parametrize(("n", "count"), [(5, 4), (640, 1), (640, 9), (8192, 17), (8193, 200)])
+def test_lowest_rounds_down_by_no_more_than_it_says(precision, n, count):
+    scores = (1 + np.random.default_rng(0).random((40, n))).astype(precision)
+    places, values = lowest(scores.copy(), count)
+    for true in np.sort(scores)[:, : count + 1], np.take_along_axis(scores, places, 1):
+        found = values[:, : true.shape[1]].astype(float)
+        assert (found <= true).all()
+        assert (true <= found * rounding_down(n, scores.dtype)).all()
+    assert all(len(set(row)) == count for row in places)
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -145,12 +145,15 @@ def test_ties_of_every_length_give_one_answer_by_every_method(monkeypatch, metho
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "mahalanobis"])
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
-@pytest.mark.parametrize("p", [1, 2, 5, 9, 200])
-def test_other_queries_do_not_change_even_the_last_digit(metric, weights, p):
+@pytest.mark.parametrize("p", [1, 5, 9, 100])
+@pytest.mark.parametrize("k", [1, 11])
+def test_other_queries_do_not_change_even_the_last_digit(metric, weights, p, k):
     X, y, _, queries = table("normal", 500 if p > 9 else 3000, p, queries=3100)
-    model = KNNRegressor(11, metric=metric, weights=weights).fit(X, y)
+    model = KNNRegressor(k, metric=metric, weights=weights).fit(X, y)
     alone = [model.predict(query[None])[0] for query in queries[::150]]
     assert_array_equal(model.predict(queries)[::150], alone)
+    alone = [model.kneighbors(query[None])[0][0] for query in queries[:20]]
+    assert_array_equal(model.kneighbors(queries[:200])[0][:20], alone)
 
 
 @pytest.mark.parametrize("method", ["scan", "sieve", "boxes"])

@@ -45,7 +45,7 @@ def test_a_helper_that_starts_late_leaves_the_thread_settings_alone(monkeypatch)
 
     before = threadpool_info()
     monkeypatch.setattr(threads.blas(), "limit", slow_limit)
-    threads._helpers.cache_clear()
+    threads._helpers.dismiss()
     threads.run_all(abs, [1, 2])
     time.sleep(0.15)
     assert threadpool_info() == before
@@ -68,6 +68,20 @@ def test_an_interrupt_stops_the_work_and_frees_the_cores():
     assert threads.cores() == before
 
 
+@pytest.mark.parametrize("bad", [0, 1, 2])
+def test_an_error_in_any_block_stops_the_rest(bad):
+    begun = []
+
+    def work(block):
+        begun.append(block)
+        time.sleep(0.01)
+        return 1 / (block - bad)
+
+    with pytest.raises(ZeroDivisionError):
+        threads.run_all(work, range(500))
+    assert len(begun) < 250
+
+
 def count_workers():
     def work(_):
         time.sleep(0.02)
@@ -76,8 +90,9 @@ def count_workers():
     return len(set(threads.run_all(work, range(8))))
 
 
-@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")  # pytest has threads too
 def test_a_forked_process_gets_helpers_of_its_own():
     shared = count_workers() > 1
     with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert not any(thread.name.startswith("knnlab") for thread in threading.enumerate())
         assert (pool.apply_async(count_workers).get(timeout=30) > 1) == shared
