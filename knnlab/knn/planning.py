@@ -45,9 +45,11 @@ def first_plan(job: Job) -> Plan:
     if job.p == 1:
         return _line(job)
     best = min(_tree(job), _scan(job), _sieve(job), key=lambda plan: plan.microseconds)
-    # Whether boxes help depends on the data, so look at it only if they might.
-    if job.q > 100 and _boxes(job, 2).microseconds < 0.9 * best.microseconds:
-        return min(best, _boxes(job, _dimensions(job)), key=lambda plan: plan.microseconds)
+    # Boxes must win clearly. That depends on the data, so look at it only if they might.
+    to_beat = 0.9 * best.microseconds
+    if job.q > 100 and _boxes(job, 2).microseconds < to_beat:
+        boxes = _boxes(job, _dimensions(job))
+        return boxes if boxes.microseconds < to_beat else best
     return best
 
 
@@ -111,14 +113,14 @@ def _tree(job: Job) -> Plan:
     visited = 0.08 * (width + 7) ** 0.6 * 1.8 ** min(job.p, 30) * job.n**0.44
     walking = 0.15 + 0.07 * width + 0.0009 * (job.p + 3) * min(visited, job.n)
     # A handful of queries is often the first of many, which share the cost of building.
-    building = 0.15 * job.n / job.q if job.q > 100 else 0
+    building = (80 + 0.15 * job.n) / job.q if job.q > 100 else 0
     return Plan("tree", width, walking + building + _measuring(job, width))
 
 
 def _scan(job: Job) -> Plan:
     width = job.needed + 1 + job.needed // 16 + (job.p > 16) + 2 * job.memory.values_repeat
     picking = min(0.00008 * (width - 2), 0.0004) if job.n <= LONGEST_IN_FLOAT32 else 0.0012
-    scoring = 0.15 + 0.003 * width + job.n * (_pair(job) + picking) + min(30 + job.q, 150) / job.q
+    scoring = 0.15 + 0.003 * width + job.n * (_pair(job) + picking) + min(30 + job.q / 3, 150) / job.q
     return Plan("scan", width, scoring + _measuring(job, width))
 
 

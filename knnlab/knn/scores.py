@@ -40,9 +40,10 @@ class ProductScores:
     def prepare(self, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Write the queries as `between` needs them. Also return the doubt in their scores."""
         p = queries.shape[1]
-        asks = np.ones((len(queries), p + 2), self.table.dtype)  # each row is -2q, 1, |q|²
+        asks = np.empty((len(queries), p + 2), self.table.dtype)  # each row is -2q, 1, |q|²
         fits = self._write(queries, asks[:, :p], asks[:, p + 1]) & self.fits
         asks[:, :p] *= -2
+        asks[:, p] = 1
         # Numbers too small for the precision are lost. If any were too large, promise nothing.
         return asks, np.where(fits, self.least, np.inf)
 
