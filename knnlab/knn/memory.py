@@ -48,12 +48,12 @@ class Memory:
         if merged is None:
             self.points, self.point_of_row = X, np.arange(len(X))
             self.counts, self.responses = np.ones(len(X), dtype=int), y
-            self.fewest_copies = 1
+            self.fewest_copies = self.most_copies = 1
             return
         examples, self.point_of_row = merged
         self.points = X.take(examples, axis=0)
         self.counts = np.bincount(self.point_of_row)
-        self.fewest_copies = int(self.counts.min())
+        self.fewest_copies, self.most_copies = int(self.counts.min()), int(self.counts.max())
         self.responses = (
             y[examples] if classify else np.bincount(self.point_of_row, y) / self.counts
         )

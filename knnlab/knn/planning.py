@@ -118,10 +118,12 @@ def _tree(job: Job) -> Plan:
 
 
 def _scan(job: Job) -> Plan:
+    # Spare places are cheap here, and allow for rounding as well as for ties.
     width = job.needed + 1 + job.needed // 16 + (job.p > 16) + 2 * job.memory.values_repeat
     picking = min(0.00008 * (width - 2), 0.0004) if job.n <= LONGEST_IN_FLOAT32 else 0.0012
-    scoring = 0.15 + 0.003 * width + job.n * (_pair(job) + picking) + min(30 + job.q / 3, 150) / job.q
-    return Plan("scan", width, scoring + _measuring(job, width))
+    scoring = 0.15 + 0.003 * width + job.n * (_pair(job) + picking)
+    starting = min(30 + job.q / 3, 150) / job.q
+    return Plan("scan", width, starting + scoring + _measuring(job, width))
 
 
 def _sieve(job: Job) -> Plan:
@@ -142,6 +144,7 @@ def _with_room_for_ties(job: Job) -> int:
 
 
 def _pair(job: Job) -> float:
+    """The time to score one point for one query."""
     return 0.0005 + 0.00035 * job.p if job.metric.manhattan else 0.00035 + 0.000017 * job.p
 
 

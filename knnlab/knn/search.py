@@ -92,7 +92,10 @@ class Search:
         while to_try:
             which, plan = to_try.pop()
             lists, floors, known = self._shortlist(job, which, plan)
-            for some, points, skip in like_with_like(lists, known, job.k, job.n, most):
+            # A caller may unpack every point into as many as k rows.
+            rows = lists.shape[1] * min(job.k, self.memory.most_copies)
+            size = min(most, 8 * BLOCK // rows)
+            for some, points, skip in like_with_like(lists, known, job.k, job.n, size):
                 near = measure(self.memory, self.metric, job.queries, which[some], points, skip)
                 # A list is sure if nothing off it could beat its k-th row, or tie with it.
                 kth = ties.kth_distance(near.distances, near.counts, job.k)[:, 0]

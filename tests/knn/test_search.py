@@ -177,3 +177,15 @@ def test_a_model_that_has_searched_can_be_pickled():
     model = KNNRegressor().fit(X, y)
     expected = model.predict(queries)
     assert_array_equal(pickle.loads(pickle.dumps(model)).predict(queries), expected)
+
+
+def test_listing_rows_takes_bounded_memory_when_repeated_rows_tie():
+    X = np.eye(60).repeat(100, axis=0)  # Each query matches 100 rows, and all the others tie.
+    model = KNNRegressor(101, scale=None).fit(X, np.zeros(len(X)))
+    tracemalloc.start()
+    with threadpool_limits(1):
+        _, rows = model.kneighbors(X[::10])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_array_equal(rows[-1], [*range(5900, 6000), 0])
+    assert peak < 80e6
