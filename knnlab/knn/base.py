@@ -216,7 +216,8 @@ class KNN(BaseEstimator):
         self._require_fit()
         check_choices(vars(self))
         check_k(self.k, len(self._search.memory.y))
-        return read_queries(X, self._names, self.n_features_in_, type(self).__name__)
+        queries = read_queries(X, self._names, self.n_features_in_, type(self).__name__)
+        return np.ascontiguousarray(queries)  # or picking out some rows would copy them all
 
     def _require_fit(self) -> None:
         if not self.__sklearn_is_fitted__():

@@ -11,6 +11,8 @@ import pandas as pd
 from knnlab.knn.inputs import as_frame_if_named, as_table, read_queries, read_table
 
 EPSILON = float(np.finfo(float).eps)
+# NumPy is slow along a short last axis, so up to this many columns are stored one by one.
+NARROW = 8
 
 
 @dataclass
@@ -32,8 +34,8 @@ class Metric:
         Subtracting first and mapping afterwards keeps equal differences equal. The other way
         round, each row would be rounded on its own, and that can split a tie.
         """
-        narrow = len(self.stretch) <= 8
-        if narrow:  # NumPy is slow along a short last axis, so store each column in one piece.
+        narrow = len(self.stretch) <= NARROW
+        if narrow:
             rows = np.ascontiguousarray(rows.transpose(2, 0, 1)).transpose(1, 2, 0)
         rows -= queries[:, None]
         # Each row is mapped and added up alone, so its rounding does not depend on its list.

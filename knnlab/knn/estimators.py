@@ -139,7 +139,7 @@ class KNNClassifier(ClassifierMixin, KNN):
         >>> KNNClassifier(k=3).fit([[1], [2], [3], [9]], [0, 1, 1, 0]).predict([[0]])
         array([1])
         """
-        queries = np.ascontiguousarray(self._read_queries(X))
+        queries = self._read_queries(X)
         elect = partial(self._elect, queries=queries, rough=self._ignores_distance())
         return self._decode(self._answer(queries, elect))
 

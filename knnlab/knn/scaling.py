@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from knnlab.knn.distances import EPSILON, Metric
+from knnlab.knn.distances import EPSILON, NARROW, Metric
 from knnlab.knn.inputs import SMALLEST, column_name
 from knnlab.knn.learning import learn_map
 from knnlab.knn.threads import by_rows
@@ -91,8 +91,7 @@ def _mean_and_sd(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     guess = np.einsum("ij->j", X[::8]) / len(X[::8])  # near the mean, which keeps the sums small
 
     def sums(rows: slice) -> np.ndarray:
-        # NumPy is slow along a short last axis, so store a few columns one by one.
-        centred = np.subtract(X[rows], guess, order="F" if X.shape[1] <= 8 else "C")
+        centred = np.subtract(X[rows], guess, order="F" if X.shape[1] <= NARROW else "C")
         return np.array([np.einsum("ij->j", centred), np.einsum("ij,ij->j", centred, centred)])
 
     # drift / n is how far the true mean is from the guess, and corrects both results.

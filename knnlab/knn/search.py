@@ -57,7 +57,7 @@ class Search:
         says that it needs to know only who the neighbours are, and not how far away. Those that
         are surely among the k nearest may then come unmeasured, at distance 0.
         """
-        job = Job(np.ascontiguousarray(queries), self.memory, self.metric, int(k), rough)
+        job = Job(queries, self.memory, self.metric, int(k), rough)
         plan = planning.first_plan(job)
         if plan.width < job.n:
             self._method(plan)  # Build it now, or each thread would build its own.
